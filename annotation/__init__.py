@@ -1,0 +1,1 @@
+"""The Django app: corpora, their annotation, and the jobs that learn from it."""

@@ -1,0 +1,1 @@
+"""Tokens, units and their comparison; needs only the standard library and `regex`."""
