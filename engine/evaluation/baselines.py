@@ -1,0 +1,44 @@
+"""The baselines and ceilings that a model's scores stand beside (Ljubešić et al. 2016)."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from engine.core.units import Example, Unit
+
+Translations = Mapping[str, Counter[str]]
+
+
+def translations(examples: Iterable[Example]) -> Translations:
+    """How often each source, exactly as spelled, has each normalization."""
+    table: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for example in examples:
+        for source, target in example.pairs():
+            table[source][target] += 1
+    return dict(table)
+
+
+def most_frequent(
+    gold: Sequence[Example], table: Translations, keep_units: bool = True
+) -> list[list[Unit]]:
+    """Give each gold unit, or else each token, its most frequent translation, or copy it."""
+    best = {source: targets.most_common(1)[0][0] for source, targets in table.items()}
+    result = []
+    for example in gold:
+        if keep_units:
+            cut = [(unit.start, unit.end, example.source(unit)) for unit in example.units]
+        else:
+            cut = [(index, index + 1, token) for index, token in enumerate(example.tokens)]
+        result.append([Unit(start, end, best.get(source, source)) for start, end, source in cut])
+    return result
+
+
+def baselines(
+    gold: Sequence[Example], train: Sequence[Example], keep_units: bool = False
+) -> dict[str, list[list[Unit]]]:
+    """The output of both baselines, and of both ceilings, which have seen the answers."""
+    return {
+        "leave_as_is": most_frequent(gold, {}, keep_units),
+        "lookup": most_frequent(gold, translations(train), keep_units),
+        "ceiling_test": most_frequent(gold, translations(gold)),
+        "ceiling_train_and_test": most_frequent(gold, translations([*train, *gold])),
+    }
