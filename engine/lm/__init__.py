@@ -1,0 +1,1 @@
+"""N-gram language models: Kneser-Ney estimation to ARPA, and scoring through KenLM."""

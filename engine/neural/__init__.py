@@ -1,0 +1,1 @@
+"""Encoder-decoders in PyTorch, and the loop that trains any network."""
