@@ -1,0 +1,1 @@
+"""The job runner, and one handler module per kind of job."""

@@ -1,0 +1,44 @@
+"""Runs a job's handler: the module named by its kind, whose `run` ends with `attempt.finish`."""
+
+import importlib
+import logging
+import traceback
+
+from django.db import OperationalError
+
+from annotation.errors import USER_ERRORS
+from annotation.jobs.attempt import Attempt, Superseded, Watcher
+from annotation.models import Job
+
+logger = logging.getLogger(__name__)
+
+
+def run_job(job_id: int, watcher: Watcher | None = None) -> None:
+    attempt = Attempt.claim(job_id, watcher)
+    if attempt is None:
+        return
+    try:
+        with attempt.heartbeat():
+            importlib.import_module(f"annotation.jobs.{attempt.job.kind}").run(attempt)
+    except Superseded:
+        pass
+    except KeyboardInterrupt:
+        attempt.end(Job.State.CANCELLED)
+        raise
+    except Exception as error:
+        attempt.end(Job.State.FAILED, _reason(attempt.job, error))
+
+
+def _reason(job: Job, error: Exception) -> str:
+    if isinstance(error, USER_ERRORS):
+        return str(error)
+    # The stack without the exception's message, which may quote users' text.
+    stack = "".join(traceback.format_tb(error.__traceback__))
+    logger.error("Job %s (%s) failed with %s\n%s", job.pk, job.kind, type(error).__name__, stack)
+    if isinstance(error, OSError):
+        return f"A file could not be read or written: {error.strerror or error}."
+    if isinstance(error, OperationalError):
+        return f"The database could not be used: {str(error).splitlines()[0]}."
+    if isinstance(error, MemoryError):
+        return "The machine ran out of memory."
+    return f"An unexpected error occurred ({type(error).__name__}). The server's log has details."

@@ -1,0 +1,67 @@
+"""`import`: read files into a corpus."""
+
+import argparse
+import dataclasses
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+from django.utils.text import slugify
+
+from annotation.errors import Refusal
+from annotation.management.base import CorpusCommand, run_here
+from annotation.management.read_options import add_read_arguments, read_options
+from annotation.models import Corpus, Job, Split
+from annotation.services.corpora import create_corpus
+from annotation.services.importing import Mode
+from annotation.services.jobs import enqueue
+
+
+class Command(CorpusCommand):
+    help = "Import files into a corpus, which is created if it is new. All or nothing."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+        super().add_arguments(parser)
+        parser.add_argument("--language", default="", metavar="CODE", help="such as de or sl")
+        parser.add_argument("--split", default="", choices=Split.values, help="default: 80/10/10")
+        modes = parser.add_mutually_exclusive_group()
+        for flag, mode, help in (
+            ("--raw", Mode.RAW, "ignore the normalizations in the files"),
+            ("--suggestions", Mode.SUGGESTION, "take them as suggestions, not as gold"),
+        ):
+            modes.add_argument(flag, dest="mode", action="store_const", const=mode, help=help)
+        add_read_arguments(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        slug, language = options["corpus"], options["language"]
+        if slug.lower() != slugify(slug) or not 0 < len(slug) <= 60:
+            raise Refusal("A corpus's slug has up to 60 letters (a-z), digits and hyphens.")
+        existing = Corpus.objects.filter(slug=slug).first()
+        corpus = existing or create_corpus(slug, language, None, slug)
+        if language and corpus.language not in ("", language):
+            raise Refusal(f"The language of “{slug}” is {corpus.language}, not {language}.")
+        choices = {
+            "mode": options["mode"] or Mode.GOLD,
+            "split": options["split"],
+            "options": dataclasses.asdict(read_options(argparse.Namespace(**options))),
+        }
+        files = [{"name": path.name, "path": str(path.resolve())} for path in options["files"]]
+        params = {"files": [file | choices for file in files]}
+        try:
+            for path in options["files"]:
+                path.open("rb").close()
+            result = run_here(enqueue(Job.Kind.IMPORT, corpus, params, announce=False))
+        except (Refusal, OSError):
+            if not existing:
+                corpus.delete()
+            raise
+        if language:
+            Corpus.objects.filter(pk=corpus.pk).update(language=language)
+        for file in result["files"]:
+            self.stdout.write(
+                f"{file['name']}: {file['messages']:,} messages, {file['tokens']:,} tokens,"
+                f" {file['gold_messages']:,} messages with gold"
+            )
+            for warning in file["warnings"]:
+                self.stderr.write(f"{file['name']}: {warning}")

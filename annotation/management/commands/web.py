@@ -1,0 +1,38 @@
+"""`web`: the web server alone."""
+
+import tempfile
+from typing import Any
+
+import waitress
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandParser
+from django.core.servers.basehttp import get_internal_wsgi_application
+from django.urls import reverse
+
+
+class Command(BaseCommand):
+    help = "Run the web server alone."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1")
+        parser.add_argument("--port", type=int, default=8000)
+
+    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        # Waitress spools large requests there, and uploads belong in the data folder.
+        tempfile.tempdir = str(settings.SCRATCH)
+        application = get_internal_wsgi_application()
+        reverse("corpora")  # Imports every view now, instead of during the first request.
+        proxy: dict[str, Any] = {
+            "trusted_proxy": "*",
+            "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
+        }
+        waitress.serve(
+            application,
+            host=host,
+            port=port,
+            threads=8,
+            ident="normapp",
+            max_request_body_size=4 * 2**30,
+            **(proxy if settings.PUBLIC_URL else {}),
+        )

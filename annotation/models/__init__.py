@@ -1,0 +1,19 @@
+"""Tables and constraints; no workflow, no signals."""
+
+from annotation.models.discussion import Comment, Ruling
+from annotation.models.human import Capacity, Changeset, Gold, Revision, State, Unit, Version
+from annotation.models.jobs import Job, Queue
+from annotation.models.machine import ModelVersion, Suggestion
+from annotation.models.people import ApiToken, Membership, Role
+from annotation.models.source import (
+    Corpus,
+    Document,
+    Message,
+    Passage,
+    Split,
+    Token,
+    WordType,
+    word_key,
+)
+from annotation.models.standing import Standing
+from annotation.models.stored_units import Provenance, StoredUnit

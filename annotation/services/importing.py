@@ -1,0 +1,171 @@
+"""Writes one file's records as hidden documents, a chunk at a time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from django.db import models
+
+from annotation.errors import Refusal
+from annotation.formats.records import MessageRecord, UnitRecord
+from annotation.models import (
+    Capacity,
+    Changeset,
+    Corpus,
+    Document,
+    Job,
+    Message,
+    Passage,
+    Provenance,
+    Split,
+    State,
+    StoredUnit,
+    Suggestion,
+)
+from annotation.services import passages, saving
+from annotation.services.word_index import index_messages
+from engine.core import suggestions
+
+# Files seldom say how sure their normalizer was; this is low enough for the editor to stop.
+UNSTATED_CONFIDENCE = 0.5
+
+
+class Mode(models.TextChoices):
+    """What the normalizations in a file become. Units marked as machine output are never gold."""
+
+    GOLD = "gold", "Gold"
+    SUGGESTION = "suggestion", "Suggestions"
+    RAW = "raw", "Nothing: import the text alone"
+
+
+def refuse_duplicate(corpus: Corpus, name: str, digest: str) -> None:
+    twin = corpus.documents.filter(digest=digest).filter(
+        models.Q(state=Document.State.READY) | models.Q(job__state__in=Job.ACTIVE)
+    )
+    if document := twin.first():
+        raise Refusal(f"{name} is already in this corpus, as “{document.name}”.")
+
+
+@dataclass
+class FileImport:
+    job: Job
+    corpus: Corpus
+    title: str
+    digest: str
+    format: str
+    mode: Mode
+    split: str
+    gold_messages: int = 0
+    documents: list[Document] = field(default_factory=list)
+    _name: str | None = None
+    _passages: int = 0
+    _messages: int = 0
+    _changeset: Changeset | None = None
+
+    def write(self, chunk: Sequence[list[MessageRecord]]) -> None:
+        """Store some passages, inside the caller's transaction."""
+        touched = max(len(self.documents) - 1, 0)
+        rows: list[Passage] = []
+        messages: list[Message] = []
+        for records in chunk:
+            rows.append(self._passage(records))
+            messages.extend(self._message(rows[-1], record) for record in records)
+        Passage.objects.bulk_create(rows)
+        Message.objects.bulk_create(messages)
+        Document.objects.bulk_update(self.documents[touched:], ["message_count", "token_count"])
+        index_messages(self.corpus, messages)
+        all_records = (record for records in chunk for record in records)
+        pairs = [(m, r) for m, r in zip(messages, all_records, strict=True) if m.token_count]
+        self._store_gold([(m, r) for m, r in pairs if any(map(self._is_gold, r.units))])
+        Suggestion.objects.bulk_create(
+            Suggestion(message=message, units=_suggested(record))
+            for message, record in pairs
+            if any(map(self._is_suggestion, record.units))
+        )
+
+    def _is_gold(self, unit: UnitRecord) -> bool:
+        return self.mode == Mode.GOLD and unit.target is not None and not unit.machine
+
+    def _is_suggestion(self, unit: UnitRecord) -> bool:
+        return self.mode != Mode.RAW and unit.target is not None and not self._is_gold(unit)
+
+    def _passage(self, records: list[MessageRecord]) -> Passage:
+        # A file's opening passage is where people start: it must suggest, and it must teach.
+        opening = not self.documents
+        if records[0].document != self._name:
+            self._begin_document(records[0].document)
+        document = self.documents[-1]
+        counts = [count for record in records if (count := passages.token_count(record))]
+        document.message_count += len(counts)
+        document.token_count += sum(counts)
+        split, blind, double, draw = passages.draws(records)
+        fresh = not any(self._is_gold(unit) for record in records for unit in record.units)
+        self._passages += 1
+        return Passage(
+            corpus=self.corpus,
+            document=document,
+            position=self._passages - 1,
+            split=self.split or (Split.TRAIN if opening else passages.split_for(split)),
+            draw=draw,
+            blind=fresh and not opening and blind < self.corpus.blind_share,
+            annotators=2 if fresh and double < self.corpus.double_share else 1,
+            message_count=len(counts),
+            token_count=sum(counts),
+        )
+
+    def _begin_document(self, name: str) -> None:
+        self._name, self._passages, self._messages = name, 0, 0
+        self.documents.append(
+            self.corpus.documents.create(
+                name=name or self.title, job=self.job, digest=self.digest, format=self.format
+            )
+        )
+
+    def _message(self, passage: Passage, record: MessageRecord) -> Message:
+        count = passages.token_count(record)
+        self._messages += 1
+        return Message(
+            corpus_id=self.corpus.pk,
+            document_id=passage.document_id,
+            passage=passage,
+            position=self._messages - 1,
+            text=record.text,
+            spans=record.spans if count else (),
+            token_count=count,
+            speaker=record.speaker,
+            time=record.time.isoformat() if record.time else "",
+            kind=str(record.kind),
+            language=record.language[:35],
+            metadata=dict(record.metadata),
+        )
+
+    def _store_gold(self, pairs: list[tuple[Message, MessageRecord]]) -> None:
+        if not pairs:
+            return
+        self._changeset = self._changeset or self.corpus.changesets.create(
+            author=self.job.requested_by, kind=Changeset.Kind.IMPORT, description=self.title
+        )
+        edits = []
+        for message, record in pairs:
+            units = tuple(
+                StoredUnit(u.start, u.end, u.target, Provenance.IMPORTED.value, u.resp)
+                if self._is_gold(u)
+                else StoredUnit(u.start, u.end)
+                for u in record.units
+            )
+            finished = all(unit.target is not None for unit in units)
+            self.gold_messages += finished
+            state = State.FINISHED if finished else State.DRAFT
+            edits.append(saving.Edit(message.pk, None, units, state, None, Capacity.IMPORT))
+        saving.append(self._changeset, edits, {message.pk: message for message, _ in pairs})
+
+
+def _suggested(record: MessageRecord) -> list[suggestions.Suggestion]:
+    def candidate(unit: UnitRecord) -> suggestions.Candidate:
+        if unit.target is None:
+            return suggestions.Candidate(record.source(unit), 0)
+        stated = unit.confidence is not None
+        return suggestions.Candidate(
+            unit.target, (unit.confidence or 0) if stated else UNSTATED_CONFIDENCE
+        )
+
+    return [suggestions.Suggestion(u.start, u.end, (candidate(u),)) for u in record.units]

@@ -1,0 +1,67 @@
+"""Removes documents, and what interrupted jobs have left behind."""
+
+import time
+
+from django.core.files.storage import default_storage
+from django.db import connection, transaction
+from django.db.models import Count, QuerySet
+
+from annotation.models import Changeset, Document, Job, Message, Token, WordType
+from annotation.services.jobs import enqueue
+
+CHUNK_MESSAGES = 500
+# SQLite has one writer at a time and no queue for the others: a long job must let saves in.
+SQLITE_PAUSE_SECONDS = 0.05
+
+
+def let_others_write() -> None:
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        time.sleep(SQLITE_PAUSE_SECONDS)
+
+
+def delete_messages(messages: QuerySet[Message]) -> None:
+    """Delete them with all work on them, in short transactions."""
+    while ids := list(messages.values_list("pk", flat=True)[:CHUNK_MESSAGES]):
+        with transaction.atomic():
+            tokens = Token.objects.filter(message__in=ids).values_list("word_type")
+            counts = list(tokens.annotate(Count("pk")).order_by("word_type"))
+            changesets = Changeset.objects.filter(revisions__message__in=ids)
+            touched = set(changesets.values_list("pk", flat=True))
+            Message.objects.filter(pk__in=ids).delete()
+            Changeset.objects.filter(pk__in=touched, revisions=None).delete()
+            table = WordType._meta.db_table
+            with connection.cursor() as cursor:
+                cursor.executemany(
+                    f"UPDATE {table} SET count = count - %s WHERE id = %s",
+                    [(count, pk) for pk, count in counts],
+                )
+            WordType.objects.filter(pk__in=[pk for pk, _ in counts], count=0).delete()
+        let_others_write()
+
+
+def delete_documents(documents: QuerySet[Document]) -> None:
+    for document in list(documents):
+        delete_messages(document.messages.all())
+        document.delete()
+
+
+def forget_uploads(job: Job) -> None:
+    """An import's files, and their names, may hold what pseudonymization has removed."""
+    for file in job.params.get("files", ()):
+        if "upload" in file:
+            default_storage.delete(file["upload"])
+    Job.objects.filter(pk=job.pk).update(params={})
+
+
+def abandoned_documents() -> QuerySet[Document]:
+    hidden = Document.objects.filter(state=Document.State.HIDDEN)
+    return hidden.exclude(job__state__in=Job.ACTIVE)
+
+
+def abandoned_imports() -> QuerySet[Job]:
+    return Job.objects.filter(kind=Job.Kind.IMPORT).exclude(state__in=Job.ACTIVE).exclude(params={})
+
+
+def tidy_if_needed() -> None:
+    if abandoned_documents().exists() or abandoned_imports().exists():
+        enqueue(Job.Kind.TIDY, None, key="tidy")

@@ -1,0 +1,1 @@
+"""Wiring: settings, URLs, Celery, the command line and the process supervisor."""

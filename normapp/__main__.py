@@ -1,0 +1,5 @@
+"""The `normapp` command as `python -m normapp`."""
+
+from normapp.cli import main
+
+main()

@@ -1,0 +1,5 @@
+"""The root of the URL tree."""
+
+from django.urls import include, path
+
+urlpatterns = [path("", include("annotation.urls"))]

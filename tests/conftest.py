@@ -1,0 +1,41 @@
+"""The standing cast: a corpus, a person in each role, and an outsider."""
+
+import pytest
+
+from annotation.models import Corpus, Role
+from tests.cast import person
+
+
+@pytest.fixture
+def corpus(db):
+    return Corpus.objects.create(slug="chats", name="Chats", blind_share=0, system="lookup")
+
+
+@pytest.fixture
+def admin(db):
+    return person("admin", is_superuser=True)
+
+
+@pytest.fixture
+def manager(corpus):
+    return person("manager", corpus, Role.MANAGER)
+
+
+@pytest.fixture
+def curator(corpus):
+    return person("curator", corpus, Role.CURATOR)
+
+
+@pytest.fixture
+def annotator(corpus):
+    return person("annotator", corpus, Role.ANNOTATOR)
+
+
+@pytest.fixture
+def colleague(corpus):
+    return person("colleague", corpus, Role.ANNOTATOR)
+
+
+@pytest.fixture
+def outsider(db):
+    return person("outsider")
