@@ -1,6 +1,7 @@
 """Tables and constraints; no workflow, no signals."""
 
 from annotation.models.discussion import Comment, Ruling
+from annotation.models.findings import Dismissal, Slip
 from annotation.models.human import Capacity, Changeset, Gold, Revision, State, Unit, Version
 from annotation.models.jobs import Job, Queue
 from annotation.models.machine import ModelVersion, Suggestion
