@@ -11,8 +11,7 @@ from annotation.jobs.runner import run_job
 from annotation.models import Capacity, Job, State, StoredUnit
 from annotation.selectors.standings import standings
 from annotation.services import saving
-from annotation.services.files import store_file
-from annotation.services.jobs import enqueue
+from annotation.services.uploads import Choices, stage, start_import
 from engine import Example
 
 PASSWORD = "a long test password"
@@ -38,8 +37,8 @@ def run_jobs():
 
 def import_job(corpus, content, name="chat.txt", **choices):
     data = content.encode() if isinstance(content, str) else content
-    file = {"name": name, "upload": store_file("uploads", ContentFile(data))} | choices
-    job = enqueue(Job.Kind.IMPORT, corpus, {"files": [file]}, announce=False)
+    batch = stage(corpus, [ContentFile(data, name)])
+    job = start_import(corpus, batch, [Choices(**choices)], announce=False)
     run_job(job.pk)
     job.refresh_from_db()
     return job

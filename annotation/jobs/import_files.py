@@ -1,13 +1,7 @@
-"""Imports files, all or nothing.
+"""Imports a batch of files, all or nothing."""
 
-Params: `files`, each with its `name` and either the `upload` in storage or a local `path`, and
-with `mode`, `split` and the reader's `options`.
-"""
-
-import contextlib
-import hashlib
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from annotation.errors import Refusal
@@ -16,20 +10,28 @@ from annotation.formats.records import FormatError, MessageRecord
 from annotation.jobs.attempt import Attempt
 from annotation.models import Document
 from annotation.services import passages
-from annotation.services.files import local_path
-from annotation.services.importing import FileImport, Mode, refuse_duplicate
+from annotation.services.importing import FileImport, Mode, unseen_digest
 from annotation.services.tidying import delete_documents, forget_uploads, let_others_write
+from annotation.services.uploads import Choices, StagedFile, staged_files
 
 # Small enough that a save never waits long for SQLite's write lock.
 CHUNK_TOKENS = 4000
 
 
 def run(attempt: Attempt) -> None:
-    files = attempt.params["files"]
+    files = staged_files(attempt.params["batch"])
     written = attempt.job.documents.filter(state=Document.State.HIDDEN)
+
+    def report(index: int, fraction: float) -> None:
+        step = f"Importing file {index + 1} of {len(files)}" if len(files) > 1 else "Importing"
+        attempt.progress((index + fraction) / len(files), step)
+
     try:
         delete_documents(written.all())  # Left by an attempt whose worker died.
-        results = [_import(attempt, file, index, len(files)) for index, file in enumerate(files)]
+        results = [
+            _import(attempt, files[index], Choices(**choices), partial(report, index))
+            for index, choices in enumerate(attempt.params["choices"])
+        ]
         with attempt.fenced():
             written.update(state=Document.State.READY)
             attempt.finish(files=results)
@@ -42,28 +44,28 @@ def run(attempt: Attempt) -> None:
     forget_uploads(attempt.job)
 
 
-def _import(attempt: Attempt, file: dict[str, Any], index: int, total: int) -> dict[str, Any]:
-    name = file["name"]
-    local = local_path(file["upload"]) if "upload" in file else contextlib.nullcontext(file["path"])
-    with local as path:
-        with Path(path).open("rb") as content:
-            digest = hashlib.file_digest(content, "sha256").hexdigest()
-        refuse_duplicate(attempt.corpus, name, digest)
+def _import(
+    attempt: Attempt, file: StagedFile, choices: Choices, report: Callable[[float], None]
+) -> dict[str, Any]:
+    # The job's error is stored, so a chat goes by its pseudonymous title as soon as it has one.
+    name = file.name
+    with file.on_disk() as path:
         try:
-            reading = read(Path(path), ReadOptions(**file.get("options", {})), name=name)
+            reading = read(path, ReadOptions(**choices.options), name=file.name)
+            name = reading.title if reading.pseudonymized else name
             writer = FileImport(
                 job=attempt.job,
                 corpus=attempt.corpus,
                 title=reading.title,
-                digest=digest,
+                digest=unseen_digest(attempt.corpus, name, path),
                 format=reading.format,
-                mode=Mode(file.get("mode", Mode.GOLD)),
-                split=file.get("split", ""),
+                mode=Mode(choices.mode),
+                split=choices.split,
             )
             for chunk in _chunks(passages.cut(reading)):
                 with attempt.fenced():
                     writer.write(chunk)
-                attempt.progress((index + reading.progress) / total, f"Importing {reading.title}")
+                report(reading.progress)
                 let_others_write()
         except FormatError as error:
             raise Refusal(f"{name}: {error}") from error

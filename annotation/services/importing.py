@@ -1,7 +1,9 @@
 """Writes one file's records as hidden documents, a chunk at a time."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from django.db import models
 
@@ -37,12 +39,16 @@ class Mode(models.TextChoices):
     RAW = "raw", "Nothing: import the text alone"
 
 
-def refuse_duplicate(corpus: Corpus, name: str, digest: str) -> None:
+def unseen_digest(corpus: Corpus, name: str, path: Path) -> str:
+    """The file's SHA-256. A file that the corpus already holds is refused."""
+    with path.open("rb") as content:
+        digest = hashlib.file_digest(content, "sha256").hexdigest()
     twin = corpus.documents.filter(digest=digest).filter(
         models.Q(state=Document.State.READY) | models.Q(job__state__in=Job.ACTIVE)
     )
     if document := twin.first():
         raise Refusal(f"{name} is already in this corpus, as “{document.name}”.")
+    return digest
 
 
 @dataclass

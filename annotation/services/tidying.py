@@ -2,11 +2,11 @@
 
 import time
 
-from django.core.files.storage import default_storage
 from django.db import connection, transaction
 from django.db.models import Count, QuerySet
 
 from annotation.models import Changeset, Document, Job, Message, Token, WordType
+from annotation.services.files import delete_folder
 from annotation.services.jobs import enqueue
 
 CHUNK_MESSAGES = 500
@@ -47,9 +47,8 @@ def delete_documents(documents: QuerySet[Document]) -> None:
 
 def forget_uploads(job: Job) -> None:
     """An import's files, and their names, may hold what pseudonymization has removed."""
-    for file in job.params.get("files", ()):
-        if "upload" in file:
-            default_storage.delete(file["upload"])
+    if "batch" in job.params:
+        delete_folder(job.params["batch"])
     Job.objects.filter(pk=job.pk).update(params={})
 
 

@@ -11,10 +11,10 @@ from django.utils.text import slugify
 from annotation.errors import Refusal
 from annotation.management.base import CorpusCommand, run_here
 from annotation.management.read_options import add_read_arguments, read_options
-from annotation.models import Corpus, Job, Split
+from annotation.models import Corpus, Split
 from annotation.services.corpora import create_corpus
 from annotation.services.importing import Mode
-from annotation.services.jobs import enqueue
+from annotation.services.uploads import Choices, stage, start_import
 
 
 class Command(CorpusCommand):
@@ -41,17 +41,15 @@ class Command(CorpusCommand):
         corpus = existing or create_corpus(slug, language, None, slug)
         if language and corpus.language not in ("", language):
             raise Refusal(f"The language of “{slug}” is {corpus.language}, not {language}.")
-        choices = {
-            "mode": options["mode"] or Mode.GOLD,
-            "split": options["split"],
-            "options": dataclasses.asdict(read_options(argparse.Namespace(**options))),
-        }
-        files = [{"name": path.name, "path": str(path.resolve())} for path in options["files"]]
-        params = {"files": [file | choices for file in files]}
+        reading = dataclasses.asdict(read_options(argparse.Namespace(**options)))
+        choices = Choices(options["mode"] or Mode.GOLD, options["split"], reading)
         try:
             for path in options["files"]:
                 path.open("rb").close()
-            result = run_here(enqueue(Job.Kind.IMPORT, corpus, params, announce=False))
+            batch = stage(corpus, options["files"])
+            result = run_here(
+                start_import(corpus, batch, [choices] * len(options["files"]), announce=False)
+            )
         except (Refusal, OSError):
             if not existing:
                 corpus.delete()
