@@ -1,0 +1,38 @@
+"""The second pass: turns the ranker's scores in context into each unit's candidates."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
+
+from engine.core.suggestions import Candidate
+from engine.core.units import Example
+from engine.hybrid.ranker import Lesson, Rows, best_first
+from engine.hybrid.shortlists import Shortlist
+
+Candidates = tuple[Candidate, ...]
+
+
+def lesson(
+    examples: Sequence[Example], messages: Sequence[Sequence[Shortlist]], rows: Rows
+) -> Lesson:
+    lists = [shortlist for message in messages for shortlist in message]
+    gold = [unit.target for example in examples for unit in example.units]
+    right = [
+        target == wanted and not shortlist.copied
+        for shortlist, wanted in zip(lists, gold, strict=True)
+        for target in shortlist.targets
+    ]
+    return Lesson(rows, np.array(right), np.array([not shortlist.copied for shortlist in lists]))
+
+
+def decide(
+    messages: Sequence[Sequence[Shortlist]], rows: Rows, scores: np.ndarray
+) -> list[list[Candidates]]:
+    lists = [shortlist for message in messages for shortlist in message]
+    targets = np.array([target for shortlist in lists for target in shortlist.targets], object)
+    probabilities = rows.probabilities(scores)
+    probabilities[np.repeat(np.array([s.copied for s in lists], bool), rows.sizes)] = 1
+    order = best_first(scores, rows.sizes)
+    ranked = map(Candidate, targets[order].tolist(), probabilities[order].tolist())
+    return [[tuple(islice(ranked, len(s.targets))) for s in message] for message in messages]

@@ -1,0 +1,185 @@
+"""A small network that turns groups of described candidates into calibrated probabilities."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import safetensors.torch
+import torch
+from torch import Tensor, nn
+
+from engine.folds import FOLDS
+from engine.hybrid.hashing import ranks_within
+from engine.neural.training import Dropout, Schedule, seeded, train_network
+from engine.neural.weights import load_weights
+from engine.training import Tick
+
+_BLOCK = 2048
+
+
+@dataclass(frozen=True, slots=True)
+class Rows:
+    """Candidates, a row each, in consecutive groups that compete; no group is empty."""
+
+    sizes: np.ndarray
+    prior: np.ndarray
+    """The score to which the network adds; it decides while there is little to learn from."""
+    dense: np.ndarray
+    sparse: np.ndarray
+    """Hashed facts, each of which gets a weight of its own."""
+
+    @classmethod
+    def of(
+        cls,
+        sizes: np.ndarray,
+        prior: np.ndarray,
+        dense: Sequence[np.ndarray],
+        sparse: Sequence[np.ndarray] = (),
+    ) -> Self:
+        """Build from columns of features, or blocks of such columns, and columns of hashes."""
+        facts = np.array(sparse, np.uint64).reshape(len(sparse), len(prior)) >> np.uint64(33)
+        features = np.vstack([feature.T for feature in dense], dtype=np.float32, casting="unsafe")
+        halved = torch.from_numpy(features).clamp_(-99, 99).half().T.contiguous().numpy()
+        return cls(sizes, prior.astype(np.float32), halved, facts.T.astype(np.int32, order="C"))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Rows"]) -> Self:
+        return cls(*(np.concatenate([getattr(p, name) for p in parts]) for name in cls.__slots__))
+
+    def probabilities(self, scores: np.ndarray) -> np.ndarray:
+        """A softmax within each group, beside a "none of these" that scores 0."""
+        weights = np.exp(scores.astype(np.float64).clip(-60, 60))
+        return weights / (1 + group_sum(weights, self.sizes))
+
+
+def group_sum(values: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """For each row, the sum over its group."""
+    return np.repeat(np.add.reduceat(values, sizes.cumsum() - sizes), sizes)
+
+
+def behind_best(values: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """For each row, its value less the highest in its group."""
+    return values - np.repeat(np.maximum.reduceat(values, sizes.cumsum() - sizes), sizes)
+
+
+def best_first(values: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """The order that sorts each group by falling value."""
+    return np.lexsort((-values, np.repeat(np.arange(len(sizes)), sizes)))
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """One fold's rows, with how often each row was right and how often each group was asked."""
+
+    rows: Rows
+    right: np.ndarray
+    asked: np.ndarray
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    layers: tuple[int, int]
+    epochs: int
+    batch: int
+    peak_rate: float
+    weight_decay: float = 0.05
+    dropout: float = 0.1
+    min_steps: int = 100
+    sparse_scale: float = 1.0
+    sparse_dropout: float = 0.0
+
+
+class Ranker(nn.Module):
+    """`FOLDS` two-layer networks side by side. Member k never learns from fold k, so it can judge
+    that fold honestly; new text gets the mean of all.
+    """
+
+    def __init__(self, features: int, buckets: int, recipe: Recipe) -> None:
+        super().__init__()
+        first, second = recipe.layers
+        self.recipe = recipe
+        self.mean = nn.Buffer(torch.zeros(features))
+        self.scale = nn.Buffer(torch.ones(features))
+        self.first = nn.Parameter(torch.randn(FOLDS, features, first) / features**0.5)
+        self.first_bias = nn.Parameter(torch.zeros(FOLDS, 1, first))
+        self.second = nn.Parameter(torch.randn(FOLDS, first, second) / first**0.5)
+        self.second_bias = nn.Parameter(torch.zeros(FOLDS, 1, second))
+        self.output = nn.Parameter(torch.zeros(FOLDS, second, 1))
+        self.linear = nn.Parameter(torch.zeros(features, FOLDS))
+        self.facts = nn.Parameter(torch.zeros(buckets, FOLDS))
+        self.dropout = Dropout(recipe.dropout)
+
+    @classmethod
+    def restore(cls, content: bytes, recipe: Recipe) -> Self:
+        state = safetensors.torch.load(content)
+        with seeded(0):
+            ranker = cls(state["mean"].numel(), state["facts"].numel() // FOLDS, recipe)
+        load_weights(ranker, content)
+        return ranker
+
+    def forward(self, rows: Rows, which: np.ndarray | slice) -> Tensor:
+        """Each member's scores, of the shape (FOLDS, rows)."""
+        features = (torch.from_numpy(rows.dense[which]).float() - self.mean) * self.scale
+        hidden = torch.baddbmm(
+            self.first_bias, self.dropout(features).expand(FOLDS, -1, -1), self.first
+        ).relu_()
+        hidden = torch.baddbmm(self.second_bias, hidden, self.second).relu_()
+        scores = torch.from_numpy(rows.prior[which]) + (hidden @ self.output)[..., 0]
+        scores = scores + (features @ self.linear).T
+        if rows.sparse.shape[1]:
+            facts = torch.from_numpy(rows.sparse[which] % len(self.facts)).long()
+            weights = self.facts.index_select(0, facts.flatten()).view(*facts.shape, FOLDS)
+            scores = scores + self.recipe.sparse_scale * weights.sum(1).T
+        return scores
+
+    @torch.no_grad()
+    def scores(self, rows: Rows, fold: int | None = None) -> np.ndarray:
+        """The scores of new rows, or of the training rows of one fold."""
+        scores = np.empty(len(rows.prior), np.float32)
+        for start in range(0, len(scores), _BLOCK):
+            members = self(rows, slice(start, start + _BLOCK))
+            scores[start : start + _BLOCK] = members.mean(0) if fold is None else members[fold]
+        return scores
+
+
+def train_ranker(lessons: Sequence[Lesson], recipe: Recipe, seed: int, tick: Tick) -> Ranker:
+    """Learn from one lesson per fold."""
+    rows = Rows.joined([lesson.rows for lesson in lessons])
+    right = torch.from_numpy(np.concatenate([lesson.right for lesson in lessons])).float()
+    asked = np.concatenate([lesson.asked for lesson in lessons])
+    fold = np.repeat(np.arange(FOLDS), [len(lesson.asked) for lesson in lessons])
+    learns = torch.from_numpy(fold != np.arange(FOLDS)[:, None])
+    starts = rows.sizes.cumsum() - rows.sizes
+    useful = np.flatnonzero(asked)
+
+    with seeded(seed):
+        ranker = Ranker(rows.dense.shape[1], min(rows.sparse.size // 2, 1 << 19) + 1, recipe)
+    if not len(useful):
+        return ranker.eval()
+    sample = torch.from_numpy(rows.dense[:: len(rows.dense) // 50_000 + 1]).float()
+    ranker.mean.copy_(sample.mean(0))
+    # The constant keeps a feature that hardly varied in training from exploding later.
+    ranker.scale.copy_(1 / (sample.std(0, correction=0) + 0.2))
+
+    def loss(groups: np.ndarray) -> Tensor:
+        sizes = rows.sizes[groups]
+        which = np.repeat(starts[groups], sizes) + ranks_within(sizes)
+        # Repeating rows up to a round number spares oneDNN from compiling a kernel per batch.
+        scores = ranker(rows, np.resize(which, -(-len(which) // 128) * 128))[:, : len(which)]
+        group = torch.from_numpy(np.repeat(np.arange(len(groups)), sizes))
+        zeros = torch.zeros(FOLDS, len(groups))
+        top = zeros.scatter_reduce(1, group.expand(FOLDS, -1), scores.detach(), "amax")
+        total = (-top).exp().index_add(1, group, (scores - top[:, group]).exp())
+        costs = (total.log() + top) * torch.from_numpy(asked[groups]).float()
+        costs = costs.index_add(1, group, -scores * right[which])
+        return (costs * learns[:, groups]).sum() / len(groups)
+
+    random = np.random.default_rng(seed % 2**63)
+    size = int(np.clip(len(useful) * recipe.epochs / recipe.min_steps, 16, recipe.batch))
+    count = -(-len(useful) // size)
+    schedule = Schedule(recipe.epochs, recipe.peak_rate, recipe.weight_decay)
+    train_network(
+        ranker, lambda: np.array_split(random.permutation(useful), count), loss, schedule, tick
+    )
+    return ranker
