@@ -18,3 +18,4 @@ from annotation.models.source import (
 )
 from annotation.models.standing import Standing
 from annotation.models.stored_units import Provenance, StoredUnit
+from annotation.models.work import Assignment, Reservation

@@ -1,7 +1,9 @@
 """Routes of people, assignments, curation and quality."""
 
-from django.urls import URLPattern
+from django.urls import URLPattern, path
+
+from annotation.views import next_work
 
 site: list[URLPattern] = []
-pages: list[URLPattern] = []
+pages = [path("continue/", next_work.continue_work, name="continue")]
 api: list[URLPattern] = []
