@@ -274,6 +274,7 @@ class Migration(migrations.Migration):
                             ("ask", "Normalize a text"),
                             ("import_files", "Import"),
                             ("export", "Export"),
+                            ("undo", "Undo"),
                             ("tidy", "Tidy up"),
                             ("redact", "Redact"),
                             ("train", "Train"),
@@ -995,6 +996,47 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Undo",
+            fields=[
+                (
+                    "changeset",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="undo",
+                        serialize=False,
+                        to="annotation.changeset",
+                    ),
+                ),
+                (
+                    "reached",
+                    models.BigIntegerField(default=0, help_text="The last revision dealt with"),
+                ),
+                ("complete", models.BooleanField(default=False)),
+                ("restored", models.IntegerField(default=0, help_text="Units")),
+                ("edited_since", models.IntegerField(default=0, help_text="Units left alone")),
+                (
+                    "curated",
+                    models.IntegerField(
+                        default=0, help_text="Messages left alone as a curator's gold"
+                    ),
+                ),
+                (
+                    "reopened",
+                    models.IntegerField(default=0, help_text="Messages that are no longer done"),
+                ),
+                (
+                    "job",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="annotation.job",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Gold",
             fields=[
                 (
@@ -1093,6 +1135,15 @@ class Migration(migrations.Migration):
                 fields=("document", "position"), name="passage_in_document"
             ),
         ),
+        migrations.AddIndex(
+            model_name="message",
+            index=models.Index(
+                models.Func("speaker", template="SUBSTR(%(expressions)s, 1, 200)"),
+                models.F("corpus"),
+                models.F("id"),
+                name="messages_of_a_speaker",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="assignment",
             constraint=models.UniqueConstraint(fields=("passage", "person"), name="one_assignment"),
@@ -1117,11 +1168,17 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="unit",
-            index=models.Index(fields=["corpus", "source_key"], name="readings_of_a_spelling"),
+            index=models.Index(
+                fields=["corpus", "source_key", "target_key", "gold", "owner", "document"],
+                name="readings_of_a_spelling",
+            ),
         ),
         migrations.AddIndex(
             model_name="unit",
-            index=models.Index(fields=["corpus", "target_key"], name="spellings_of_a_reading"),
+            index=models.Index(
+                fields=["corpus", "target_key", "gold", "owner", "document", "message", "start"],
+                name="spellings_of_a_reading",
+            ),
         ),
         migrations.AddConstraint(
             model_name="version",
@@ -1135,7 +1192,9 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="token",
-            index=models.Index(fields=["word_type", "id"], name="occurrences_of_a_word"),
+            index=models.Index(
+                fields=["word_type", "message", "position"], name="occurrences_of_a_word"
+            ),
         ),
         migrations.AddConstraint(
             model_name="token",
