@@ -18,4 +18,5 @@ from annotation.models.source import (
 )
 from annotation.models.standing import Standing
 from annotation.models.stored_units import Provenance, StoredUnit
+from annotation.models.undoing import Undo
 from annotation.models.work import Assignment, Reservation

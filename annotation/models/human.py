@@ -140,6 +140,13 @@ class Unit(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["message", "start"], name="unit_at_a_token"),
-            models.Index(fields=["corpus", "source_key"], name="readings_of_a_spelling"),
-            models.Index(fields=["corpus", "target_key"], name="spellings_of_a_reading"),
+            # The later columns let counts over a whole corpus read the index alone.
+            models.Index(
+                fields=["corpus", "source_key", "target_key", "gold", "owner", "document"],
+                name="readings_of_a_spelling",
+            ),
+            models.Index(
+                fields=["corpus", "target_key", "gold", "owner", "document", "message", "start"],
+                name="spellings_of_a_reading",
+            ),
         ]

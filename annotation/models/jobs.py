@@ -23,6 +23,7 @@ class Job(models.Model):
         ASK = "ask", "Normalize a text"
         IMPORT = "import_files", "Import"
         EXPORT = "export", "Export"
+        UNDO = "undo", "Undo"
         TIDY = "tidy", "Tidy up"
         REDACT = "redact", "Redact"
         TRAIN = "train", "Train"
@@ -82,4 +83,4 @@ class Job(models.Model):
             return Queue.SUGGESTIONS
         if self.kind in (self.Kind.IMPORT, self.Kind.EXPORT, self.Kind.TIDY, self.Kind.REDACT):
             return Queue.FILES
-        return Queue.TRAINING
+        return Queue.FILES if self.kind == self.Kind.UNDO else Queue.TRAINING

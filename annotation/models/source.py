@@ -83,6 +83,10 @@ class Passage(models.Model):
         ]
 
 
+# Cut like a key. SQLite would not use the index if the length were a parameter, as in `Left`.
+SPEAKER_KEY = models.Func("speaker", template=f"SUBSTR(%(expressions)s, 1, {KEY_LENGTH})")
+
+
 class Message(models.Model):
     """Ids follow the file's order. Media and system lines have no tokens and take no units."""
 
@@ -100,6 +104,9 @@ class Message(models.Model):
     metadata = PlainJSON(default=dict)
 
     objects = InDocument.as_manager()
+
+    class Meta:
+        indexes = [models.Index(SPEAKER_KEY, "corpus", "id", name="messages_of_a_speaker")]
 
     @property
     def tokens(self) -> list[str]:
@@ -124,4 +131,6 @@ class Token(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["message", "position"], name="token_place")]
-        indexes = [models.Index(fields=["word_type", "id"], name="occurrences_of_a_word")]
+        indexes = [
+            models.Index(fields=["word_type", "message", "position"], name="occurrences_of_a_word")
+        ]
