@@ -31,10 +31,144 @@ class Migration(migrations.Migration):
                 ("language", models.CharField(blank=True, max_length=35)),
                 ("guidelines", models.TextField(blank=True)),
                 ("system", models.CharField(default="hybrid", max_length=30)),
+                (
+                    "retraining",
+                    models.CharField(
+                        choices=[
+                            (
+                                "growth",
+                                "When the gold has grown, and every night if anything changed",
+                            ),
+                            ("nightly", "Every night if anything changed"),
+                            ("manual", "Only on request"),
+                        ],
+                        default="growth",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "retraining_growth",
+                    models.IntegerField(default=30, help_text="In percent of the last gold"),
+                ),
+                (
+                    "passage_order",
+                    models.CharField(
+                        choices=[
+                            ("teaching", "Those that teach the model most"),
+                            ("document", "In the order of the documents"),
+                        ],
+                        default="teaching",
+                        max_length=10,
+                    ),
+                ),
                 ("doubt_threshold", models.FloatField(default=0.9)),
                 ("blind_share", models.FloatField(default=0.05)),
                 ("double_share", models.FloatField(default=0)),
                 ("created", models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ModelVersion",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "number",
+                    models.IntegerField(help_text="From 1 in each corpus; never used twice"),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("accepted", "accepted"),
+                            ("held_back", "held back"),
+                            ("pruned", "pruned"),
+                        ],
+                        default="accepted",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "origin",
+                    models.CharField(
+                        choices=[("trained", "Trained"), ("uploaded", "Uploaded")],
+                        default="trained",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "verdict",
+                    models.CharField(
+                        blank=True, help_text="Why it went live, or did not", max_length=400
+                    ),
+                ),
+                (
+                    "tokens",
+                    models.IntegerField(default=0, help_text="Of gold that it learned from"),
+                ),
+                (
+                    "left_out",
+                    models.IntegerField(
+                        default=0, help_text="Long messages that are also in dev or test"
+                    ),
+                ),
+                (
+                    "folder",
+                    models.CharField(
+                        blank=True, help_text="In storage; empty if pruned", max_length=200
+                    ),
+                ),
+                ("manifest", annotation.models.fields.PlainJSON(default=dict)),
+                (
+                    "last_revision",
+                    models.BigIntegerField(
+                        default=0,
+                        help_text="Revisions with a higher id came after its training data was read",
+                    ),
+                ),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "corpus",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="model_versions",
+                        to="annotation.corpus",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Message",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("position", models.IntegerField(help_text="In the document, from 0")),
+                ("text", annotation.models.fields.ExactText()),
+                (
+                    "spans",
+                    annotation.models.fields.PlainJSON(
+                        help_text="[start, end] of each token, in code points"
+                    ),
+                ),
+                ("token_count", models.IntegerField()),
+                ("speaker", annotation.models.fields.ExactText(blank=True)),
+                (
+                    "time",
+                    models.CharField(
+                        blank=True, help_text="ISO 8601, as the file gives it", max_length=40
+                    ),
+                ),
+                ("kind", models.CharField(default="text", max_length=6)),
+                ("language", models.CharField(blank=True, max_length=35)),
+                ("metadata", annotation.models.fields.PlainJSON(default=dict)),
             ],
         ),
         migrations.CreateModel(
@@ -58,6 +192,72 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="api_tokens",
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="TrainingLog",
+            fields=[
+                (
+                    "corpus",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="annotation.corpus",
+                    ),
+                ),
+                ("last_number", models.IntegerField(default=0)),
+                (
+                    "tried_tokens",
+                    models.IntegerField(
+                        default=0,
+                        help_text="Training gold at the last attempt, whether or not that succeeded",
+                    ),
+                ),
+                (
+                    "learned",
+                    models.CharField(
+                        blank=True,
+                        help_text="Digest of the gold and settings of the last model",
+                        max_length=64,
+                    ),
+                ),
+                ("night_checked", models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Comparison",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("title", models.CharField(max_length=200)),
+                (
+                    "basis",
+                    models.CharField(
+                        choices=[
+                            ("test", "test gold"),
+                            ("dev", "dev gold"),
+                            ("cross_fitted", "cross-fitted estimates"),
+                            ("none", "nothing"),
+                        ],
+                        max_length=15,
+                    ),
+                ),
+                ("result", annotation.models.fields.PlainJSON()),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "corpus",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="comparisons",
+                        to="annotation.corpus",
                     ),
                 ),
             ],
@@ -155,50 +355,121 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Message",
+            name="Evaluation",
             fields=[
                 (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    "model",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="evaluation",
+                        serialize=False,
+                        to="annotation.modelversion",
                     ),
                 ),
-                ("position", models.IntegerField(help_text="In the document, from 0")),
-                ("text", annotation.models.fields.ExactText()),
                 (
-                    "spans",
-                    annotation.models.fields.PlainJSON(
-                        help_text="[start, end] of each token, in code points"
-                    ),
-                ),
-                ("token_count", models.IntegerField()),
-                ("speaker", annotation.models.fields.ExactText(blank=True)),
-                (
-                    "time",
+                    "basis",
                     models.CharField(
-                        blank=True, help_text="ISO 8601, as the file gives it", max_length=40
+                        choices=[
+                            ("test", "test gold"),
+                            ("dev", "dev gold"),
+                            ("cross_fitted", "cross-fitted estimates"),
+                            ("none", "nothing"),
+                        ],
+                        max_length=15,
                     ),
                 ),
-                ("kind", models.CharField(default="text", max_length=6)),
-                ("language", models.CharField(blank=True, max_length=35)),
-                ("metadata", annotation.models.fields.PlainJSON(default=dict)),
+                ("tokens", models.IntegerField(default=0)),
+                ("accuracy", models.FloatField(null=True)),
+                ("lookup_accuracy", models.FloatField(null=True)),
                 (
-                    "corpus",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="messages",
-                        to="annotation.corpus",
+                    "report",
+                    annotation.models.fields.PlainJSON(
+                        default=dict, help_text="The engine's report; its errors are Mistake rows"
                     ),
                 ),
                 (
-                    "document",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="messages",
-                        to="annotation.document",
+                    "statistics",
+                    annotation.models.fields.PlainJSON(
+                        default=dict, help_text="Of all the gold at the time"
+                    ),
+                ),
+                (
+                    "estimates",
+                    annotation.models.fields.PlainJSON(
+                        default=list,
+                        help_text="[revision, tokens right] per training message, cross-fitted",
                     ),
                 ),
             ],
+        ),
+        migrations.AddField(
+            model_name="corpus",
+            name="live_model",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="annotation.modelversion",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Gold",
+            fields=[
+                (
+                    "message",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="gold",
+                        serialize=False,
+                        to="annotation.message",
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("draft", "Draft"),
+                            ("finished", "Finished"),
+                            ("excluded", "Excluded"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "basis",
+                    models.CharField(
+                        choices=[
+                            ("imported", "Imported"),
+                            ("single", "Single"),
+                            ("agreed", "Agreed"),
+                            ("curated", "Curated"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("token_count", models.IntegerField()),
+            ],
+        ),
+        migrations.AddField(
+            model_name="message",
+            name="corpus",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="messages",
+                to="annotation.corpus",
+            ),
+        ),
+        migrations.AddField(
+            model_name="message",
+            name="document",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="messages",
+                to="annotation.document",
+            ),
         ),
         migrations.CreateModel(
             name="Comment",
@@ -387,7 +658,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="ModelVersion",
+            name="Mistake",
             fields=[
                 (
                     "id",
@@ -395,45 +666,43 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("start", models.IntegerField()),
+                ("end", models.IntegerField()),
+                ("before", annotation.models.fields.ExactText()),
+                ("source", annotation.models.fields.ExactText()),
+                ("after", annotation.models.fields.ExactText()),
+                ("gold", annotation.models.fields.ExactText()),
+                ("predicted", annotation.models.fields.ExactText()),
+                ("confidence", models.FloatField()),
+                ("familiarity", models.CharField(max_length=10)),
+                ("type", models.CharField(max_length=5)),
                 (
-                    "number",
-                    models.IntegerField(help_text="From 1 in each corpus; never used twice"),
-                ),
-                (
-                    "folder",
-                    models.CharField(
-                        blank=True, help_text="In storage; empty if pruned", max_length=200
-                    ),
-                ),
-                ("manifest", annotation.models.fields.PlainJSON(default=dict)),
-                (
-                    "last_revision",
-                    models.BigIntegerField(
-                        default=0,
-                        help_text="Revisions with a higher id came after its training data was read",
-                    ),
-                ),
-                ("created", models.DateTimeField(auto_now_add=True)),
-                (
-                    "corpus",
+                    "message",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="model_versions",
-                        to="annotation.corpus",
+                        related_name="+",
+                        to="annotation.message",
+                    ),
+                ),
+                (
+                    "model",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="mistakes",
+                        to="annotation.modelversion",
+                    ),
+                ),
+                (
+                    "typed_by",
+                    models.ForeignKey(
+                        help_text="Empty while the type is the rule's",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],
-        ),
-        migrations.AddField(
-            model_name="corpus",
-            name="live_model",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="+",
-                to="annotation.modelversion",
-            ),
         ),
         migrations.CreateModel(
             name="Passage",
@@ -455,6 +724,12 @@ class Migration(migrations.Migration):
                     "draw",
                     models.FloatField(
                         help_text="A fixed random number in [0, 1), for sampling and order"
+                    ),
+                ),
+                (
+                    "priority",
+                    models.IntegerField(
+                        default=0, help_text="Higher teaches more; train passages only"
                     ),
                 ),
                 (
@@ -772,6 +1047,31 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="StandardText",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", annotation.models.fields.ExactText()),
+                ("file", models.CharField(help_text="In storage, as UTF-8", max_length=200)),
+                ("digest", models.CharField(max_length=64)),
+                ("lines", models.IntegerField()),
+                ("words", models.IntegerField()),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "corpus",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="standard_texts",
+                        to="annotation.corpus",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Suggestion",
             fields=[
                 (
@@ -1036,76 +1336,45 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.CreateModel(
-            name="Gold",
-            fields=[
-                (
-                    "message",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="gold",
-                        serialize=False,
-                        to="annotation.message",
-                    ),
-                ),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("draft", "Draft"),
-                            ("finished", "Finished"),
-                            ("excluded", "Excluded"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "basis",
-                    models.CharField(
-                        choices=[
-                            ("imported", "Imported"),
-                            ("single", "Single"),
-                            ("agreed", "Agreed"),
-                            ("curated", "Curated"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                ("token_count", models.IntegerField()),
-                (
-                    "corpus",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="annotation.corpus",
-                    ),
-                ),
-                (
-                    "document",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="gold",
-                        to="annotation.document",
-                    ),
-                ),
-                (
-                    "passage",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="gold",
-                        to="annotation.passage",
-                    ),
-                ),
-                (
-                    "revision",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="gold",
-                        to="annotation.revision",
-                    ),
-                ),
-            ],
+        migrations.AddConstraint(
+            model_name="modelversion",
+            constraint=models.UniqueConstraint(fields=("corpus", "number"), name="model_number"),
+        ),
+        migrations.AddField(
+            model_name="gold",
+            name="corpus",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="annotation.corpus",
+            ),
+        ),
+        migrations.AddField(
+            model_name="gold",
+            name="document",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="gold",
+                to="annotation.document",
+            ),
+        ),
+        migrations.AddField(
+            model_name="gold",
+            name="passage",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="gold",
+                to="annotation.passage",
+            ),
+        ),
+        migrations.AddField(
+            model_name="gold",
+            name="revision",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="gold",
+                to="annotation.revision",
+            ),
         ),
         migrations.AddIndex(
             model_name="job",
@@ -1124,10 +1393,6 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="membership",
             constraint=models.UniqueConstraint(fields=("corpus", "person"), name="one_membership"),
-        ),
-        migrations.AddConstraint(
-            model_name="modelversion",
-            constraint=models.UniqueConstraint(fields=("corpus", "number"), name="model_number"),
         ),
         migrations.AddConstraint(
             model_name="passage",
@@ -1157,6 +1422,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="ruling",
             constraint=models.UniqueConstraint(fields=("corpus", "source_key"), name="one_ruling"),
+        ),
+        migrations.AddConstraint(
+            model_name="standardtext",
+            constraint=models.UniqueConstraint(fields=("corpus", "digest"), name="one_text"),
         ),
         migrations.AddConstraint(
             model_name="suggestion",
