@@ -8,7 +8,9 @@ from tests.cast import person
 
 @pytest.fixture
 def corpus(db):
-    return Corpus.objects.create(slug="chats", name="Chats", blind_share=0, system="lookup")
+    return Corpus.objects.create(
+        slug="chats", name="Chats", blind_share=0, system="lookup", retraining="manual"
+    )
 
 
 @pytest.fixture

@@ -10,8 +10,26 @@ from engine.core import suggestions
 
 
 class ModelVersion(models.Model):
+    """Which one is live is the corpus's `live_model`, so that activating updates one row."""
+
+    class State(models.TextChoices):
+        ACCEPTED = "accepted", "accepted"
+        HELD_BACK = "held_back", "held back"
+        PRUNED = "pruned", "pruned"
+
+    class Origin(models.TextChoices):
+        TRAINED = "trained"
+        UPLOADED = "uploaded"
+
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="model_versions")
     number = models.IntegerField(help_text="From 1 in each corpus; never used twice")
+    state = models.CharField(max_length=10, choices=State, default=State.ACCEPTED)
+    origin = models.CharField(max_length=10, choices=Origin, default=Origin.TRAINED)
+    verdict = models.CharField(max_length=400, blank=True, help_text="Why it went live, or did not")
+    tokens = models.IntegerField(default=0, help_text="Of gold that it learned from")
+    left_out = models.IntegerField(
+        default=0, help_text="Long messages that are also in dev or test"
+    )
     folder = models.CharField(max_length=200, blank=True, help_text="In storage; empty if pruned")
     manifest = PlainJSON(default=dict)
     last_revision = models.BigIntegerField(
@@ -21,6 +39,11 @@ class ModelVersion(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["corpus", "number"], name="model_number")]
+
+    @property
+    def uploaded(self) -> bool:
+        """Nobody knows what an uploaded model has seen, so none of its scores is clean."""
+        return self.origin == self.Origin.UPLOADED
 
 
 def suggestion_as_json(suggestion: suggestions.Suggestion) -> list[Any]:

@@ -21,11 +21,23 @@ class Split(models.TextChoices):
 
 
 class Corpus(models.Model):
+    class Retraining(models.TextChoices):
+        GROWTH = "growth", "When the gold has grown, and every night if anything changed"
+        NIGHTLY = "nightly", "Every night if anything changed"
+        MANUAL = "manual", "Only on request"
+
+    class Order(models.TextChoices):
+        TEACHING = "teaching", "Those that teach the model most"
+        DOCUMENT = "document", "In the order of the documents"
+
     slug = models.SlugField(unique=True, max_length=60)
     name = models.CharField(max_length=200)
     language = models.CharField(max_length=35, blank=True)
     guidelines = models.TextField(blank=True)
     system = models.CharField(max_length=30, default="hybrid")
+    retraining = models.CharField(max_length=10, choices=Retraining, default=Retraining.GROWTH)
+    retraining_growth = models.IntegerField(default=30, help_text="In percent of the last gold")
+    passage_order = models.CharField(max_length=10, choices=Order, default=Order.TEACHING)
     doubt_threshold = models.FloatField(default=0.9)
     blind_share = models.FloatField(default=0.05)
     double_share = models.FloatField(default=0)
@@ -70,6 +82,7 @@ class Passage(models.Model):
     position = models.IntegerField()
     split = models.CharField(max_length=5, choices=Split)
     draw = models.FloatField(help_text="A fixed random number in [0, 1), for sampling and order")
+    priority = models.IntegerField(default=0, help_text="Higher teaches more; train passages only")
     blind = models.BooleanField(default=False, help_text="Annotated without suggestions")
     annotators = models.SmallIntegerField(default=1, help_text="Fixed once anyone has saved here")
     message_count = models.IntegerField(help_text="Messages that have tokens")

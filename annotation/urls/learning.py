@@ -1,7 +1,9 @@
 """Routes of training, models and reports."""
 
-from django.urls import URLPattern
+from django.urls import URLPattern, path
 
-site: list[URLPattern] = []
+from annotation.views import charts
+
+site = [path("charts/<scheme>/<signed>.svg", charts.picture, name="chart")]
 pages: list[URLPattern] = []
 api: list[URLPattern] = []
