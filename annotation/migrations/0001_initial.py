@@ -172,6 +172,14 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Pulse",
+            fields=[
+                ("name", models.CharField(max_length=32, primary_key=True, serialize=False)),
+                ("role", models.CharField(help_text="A worker's queue, or “sweep”", max_length=20)),
+                ("seen", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="ApiToken",
             fields=[
                 (
@@ -583,6 +591,16 @@ class Migration(migrations.Migration):
                 ("progress", models.FloatField(default=0)),
                 ("step", annotation.models.fields.ExactText(blank=True)),
                 ("attempt", models.IntegerField(default=0)),
+                (
+                    "process",
+                    models.CharField(blank=True, help_text="The one that runs it", max_length=32),
+                ),
+                (
+                    "by_command",
+                    models.BooleanField(
+                        default=False, help_text="It runs in a terminal, so no worker resumes it"
+                    ),
+                ),
                 (
                     "lease",
                     models.DateTimeField(
