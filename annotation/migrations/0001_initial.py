@@ -205,6 +205,27 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="QualityReport",
+            fields=[
+                (
+                    "corpus",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="annotation.corpus",
+                    ),
+                ),
+                (
+                    "fingerprint",
+                    models.CharField(help_text="Of the work that they describe", max_length=200),
+                ),
+                ("figures", annotation.models.fields.PlainJSON()),
+                ("counted", models.DateTimeField(auto_now=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="TrainingLog",
             fields=[
                 (
@@ -324,6 +345,34 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Audit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "population",
+                    models.IntegerField(help_text="The gold messages that it was drawn from"),
+                ),
+                (
+                    "last_revision",
+                    models.BigIntegerField(help_text="Later decisions by curators are its checks"),
+                ),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "corpus",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="audits",
+                        to="annotation.corpus",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Document",
             fields=[
                 (
@@ -421,6 +470,22 @@ class Migration(migrations.Migration):
                 related_name="+",
                 to="annotation.modelversion",
             ),
+        ),
+        migrations.CreateModel(
+            name="Forecast",
+            fields=[
+                (
+                    "message",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="forecast",
+                        serialize=False,
+                        to="annotation.message",
+                    ),
+                ),
+                ("units", annotation.models.machine.SuggestedUnits()),
+            ],
         ),
         migrations.CreateModel(
             name="Gold",
@@ -556,6 +621,8 @@ class Migration(migrations.Migration):
                             ("undo", "Undo"),
                             ("tidy", "Tidy up"),
                             ("redact", "Redact"),
+                            ("forecast", "Record the model's forecast"),
+                            ("quality", "Count the quality figures"),
                             ("train", "Train"),
                             ("adopt_model", "Check an uploaded model"),
                             ("compare", "Compare systems"),
@@ -640,6 +707,58 @@ class Migration(migrations.Migration):
                 related_name="documents",
                 to="annotation.job",
             ),
+        ),
+        migrations.CreateModel(
+            name="Link",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "digest",
+                    models.CharField(help_text="SHA-256 of its secret", max_length=64, unique=True),
+                ),
+                (
+                    "role",
+                    models.SmallIntegerField(
+                        choices=[(1, "Annotator"), (2, "Curator"), (3, "Manager")], null=True
+                    ),
+                ),
+                (
+                    "note",
+                    models.CharField(blank=True, help_text="Whom it is meant for", max_length=100),
+                ),
+                ("expires", models.DateTimeField()),
+                (
+                    "corpus",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="invitations",
+                        to="annotation.corpus",
+                    ),
+                ),
+                (
+                    "issuer",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "resets",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="reset_links",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Membership",
@@ -937,6 +1056,41 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="revisions",
                         to="annotation.message",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="AuditItem",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "audit",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="items",
+                        to="annotation.audit",
+                    ),
+                ),
+                (
+                    "message",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotation.message",
+                    ),
+                ),
+                (
+                    "revision",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotation.revision",
                     ),
                 ),
             ],
@@ -1357,6 +1511,15 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="modelversion",
             constraint=models.UniqueConstraint(fields=("corpus", "number"), name="model_number"),
+        ),
+        migrations.AddField(
+            model_name="forecast",
+            name="corpus",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="forecasts",
+                to="annotation.corpus",
+            ),
         ),
         migrations.AddField(
             model_name="gold",
