@@ -1,15 +1,32 @@
 """Celery's entry points."""
 
+import contextlib
+import logging
+from collections.abc import Iterator
+
 from celery import shared_task
 
 from annotation.jobs import runner, sweep
 
+logger = logging.getLogger(__name__)
+
+
+@contextlib.contextmanager
+def _logged(what: str) -> Iterator[None]:
+    # Celery would log the exception's message, which may quote users' text.
+    try:
+        yield
+    except Exception:
+        logger.exception("%s was interrupted; the next sweep takes it up", what)
+
 
 @shared_task(name="annotation.run_job")
 def run_job(job_id: int) -> None:
-    runner.run_job(job_id)
+    with _logged(f"Job {job_id}"):
+        runner.run_job(job_id)
 
 
 @shared_task(name="annotation.sweep")
 def run_sweep() -> None:
-    sweep.sweep()
+    with _logged("The sweep"):
+        sweep.sweep()

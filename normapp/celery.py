@@ -2,7 +2,7 @@
 
 import os
 
-from celery import Celery
+from celery import Celery, signals
 from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "normapp.settings")
@@ -14,7 +14,6 @@ app.conf.update(
     task_publish_retry=False,
     worker_prefetch_multiplier=1,
     worker_enable_remote_control=False,
-    worker_hijack_root_logger=False,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     beat_scheduler="celery.beat:Scheduler",
@@ -30,18 +29,20 @@ if settings.REDIS_URL:
     app.conf.update(
         broker_url=settings.REDIS_URL,
         # A web request publishes, and must not wait for a Redis that is down.
-        broker_transport_options={"socket_connect_timeout": 1, "max_retries": 0},
-    )
-else:
-    queue = settings.HOME / "queue"
-    queue.mkdir(mode=0o700, exist_ok=True)
-    app.conf.update(
-        broker_url="filesystem://",
-        broker_transport="normapp.broker:Transport",
         broker_transport_options={
-            "data_folder_in": str(queue),
-            "data_folder_out": str(queue),
-            "control_folder": str(queue / "control"),
-            "polling_interval": 0.05,
+            "socket_connect_timeout": 1,
+            "socket_timeout": 5,
+            "max_retries": 0,
         },
     )
+else:
+    app.conf.update(
+        broker_url="filesystem://localhost",
+        broker_transport="normapp.broker:Transport",
+        broker_transport_options={"folder": str(settings.HOME / "queue")},
+    )
+
+
+@signals.setup_logging.connect
+def _keep_our_logging(**_: object) -> None:
+    """Celery leaves the log handlers alone as soon as this signal has a receiver."""

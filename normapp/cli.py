@@ -1,11 +1,15 @@
 """The console script: finds the command, and turns a user's mistake into one line."""
 
 import argparse
+import difflib
 import importlib
 import os
+import signal
 import sys
 
-from annotation.errors import USER_ERRORS
+from annotation.errors import USER_ERRORS, Refusal
+from normapp import __version__
+from normapp.django_errors import django_errors_as_refusals
 
 # These live in normapp.commands and start without Django, so that they answer at once.
 STANDALONE = {
@@ -22,12 +26,19 @@ WITH_DATABASE = {
     "backup": "Save the database and every file to one archive",
     "restore": "Fill an empty data folder from a backup",
     "check": "Verify the settings, and the stored state against its history",
+    "web": "On a server: run the web server alone",
+    "worker": "On a server: run one worker",
+    "scheduler": "On a server: run the scheduler alone",
 }
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "normapp.settings")
     name, *arguments = sys.argv[1:] or ["--help"]
+    # `kill` and a closed terminal clean up as Ctrl+C does, unless `nohup` has said otherwise.
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
     try:
         _dispatch(name, arguments)
         sys.stdout.flush()
@@ -45,20 +56,29 @@ def main() -> None:
 
 
 def _dispatch(name: str, arguments: list[str]) -> None:
-    if name in ("-h", "--help"):
+    if name in ("-h", "--help", "help"):
         print("usage: normapp COMMAND [--help]\n")
         for command, summary in (STANDALONE | WITH_DATABASE).items():
             print(f"  {command:<11}{summary}")
+    elif name == "--version":
+        print(__version__)
     elif name in STANDALONE:
         module = importlib.import_module(f"normapp.commands.{name}")
         parser = argparse.ArgumentParser(prog=f"normapp {name}", description=module.HELP)
         module.add_arguments(parser)
         module.run(parser.parse_args(arguments))
     else:
-        from django.core.management import execute_from_command_line
-        from django.db import OperationalError
+        with django_errors_as_refusals():
+            _run_with_django(name, arguments)
 
-        try:
-            execute_from_command_line(["normapp", name, *arguments])
-        except OperationalError as error:
-            sys.exit(f"normapp {name}: the database cannot be used: {str(error).splitlines()[0]}")
+
+def _run_with_django(name: str, arguments: list[str]) -> None:
+    import django
+    from django.core.management import execute_from_command_line, get_commands
+
+    django.setup()
+    if name not in get_commands():
+        close = difflib.get_close_matches(name, STANDALONE | WITH_DATABASE, n=1)
+        hint = f"Did you mean `{close[0]}`?" if close else "`normapp --help` lists them."
+        raise Refusal(f"There is no such command. {hint}")
+    execute_from_command_line(["normapp", name, *arguments])

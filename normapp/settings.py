@@ -1,15 +1,14 @@
 """Django and Celery settings. The environment variables are listed in docs/deployment.md."""
 
+import os
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import environ
 from csp.constants import NONE, SELF
 
+from normapp import environment
 from normapp.home import data_folder, secret_key
-
-env = environ.Env()
 
 HOME = data_folder()
 SCRATCH = HOME / "scratch"
@@ -18,16 +17,17 @@ SCRATCH.mkdir(mode=0o700, exist_ok=True)
 _PACKAGE = Path(__file__).resolve().parent
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
-SECRET_KEY = env.str("NORMAPP_SECRET_KEY", "") or secret_key(HOME)
+SECRET_KEY = os.environ.get("NORMAPP_SECRET_KEY") or secret_key(HOME)
 DEBUG = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 
-PUBLIC_URL = env.str("NORMAPP_URL", "").rstrip("/")
+PUBLIC_URL = environment.public_url()
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 if PUBLIC_URL.startswith("https://"):
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = [r"^health/$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
@@ -47,6 +47,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "normapp.logs.log_requests",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -75,21 +76,28 @@ TEMPLATES = [
     }
 ]
 
-_database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "db.sqlite3"}
-if env.str("DATABASE_URL", ""):
-    _database = env.db("DATABASE_URL")
-if _database["ENGINE"].endswith("sqlite3"):
-    _database["OPTIONS"] = {
+_database: dict[str, Any] = environment.postgresql() or {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": HOME / "db.sqlite3",
+    "OPTIONS": {
         # A deferred transaction that turns into a writer fails at once instead of waiting.
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
-        # FULL: an acknowledged save survives a power cut.
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-32000",
-    }
+        "init_command": (
+            "PRAGMA journal_mode=WAL;"
+            "PRAGMA synchronous=FULL;"  # An acknowledged save survives a power cut.
+            "PRAGMA cache_size=-32000"
+        ),
+    },
+}
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEDIA_ROOT = HOME / "files"
+STORAGES = {
+    "default": environment.storage(),
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 FILE_UPLOAD_TEMP_DIR = SCRATCH
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
@@ -152,17 +160,22 @@ SPECTACULAR_SETTINGS = {
 
 # How services reach Celery without importing this package.
 CELERY_APPLICATION = "normapp.celery.app"
-REDIS_URL = env.str("REDIS_URL", "")
-SWEEP_SECONDS = env.float("NORMAPP_SWEEP_SECONDS", 15)
-LEASE_SECONDS = env.float("NORMAPP_LEASE_SECONDS", 60)
+REDIS_URL = environment.redis_url()
+SWEEP_SECONDS = environment.seconds("NORMAPP_SWEEP_SECONDS", 15)
+LEASE_SECONDS = environment.seconds("NORMAPP_LEASE_SECONDS", 60)
 
 USE_I18N = False
-TIME_ZONE = env.str("NORMAPP_TIME_ZONE", "UTC")
+TIME_ZONE = environment.time_zone()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"private": {"()": "normapp.logs.PrivateFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "private"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {
+        "annotation": {"level": environment.log_level()},
+        "normapp": {"level": environment.log_level()},
+        "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
 }

@@ -3,43 +3,51 @@
 import contextlib
 import logging
 import os
+import signal
 import subprocess
 import sys
-import threading
-from collections.abc import Sequence
+import time
 from pathlib import Path
+from typing import NoReturn, Self
 
-import psutil
-
-RESTART_PAUSE_SECONDS = 2
+RESTART_PAUSE_SECONDS = 1
 logger = logging.getLogger(__name__)
 
 
-def supervise(commands: Sequence[Sequence[str]], stop: threading.Event) -> None:
-    """Run each `normapp` command, again whenever it dies, until `stop` is set."""
-    children = [_start(command) for command in commands]
-    try:
-        while not stop.wait(RESTART_PAUSE_SECONDS):
-            for index, command in enumerate(commands):
-                if (status := children[index].poll()) is not None:
+class Supervisor:
+    def __init__(self) -> None:
+        self._children: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
+
+    def start(self, *command: str) -> subprocess.Popen[bytes]:
+        """Run a `normapp` command."""
+        search_path = [str(Path(__file__).parent.parent), os.environ.get("PYTHONPATH")]
+        # -P: a stray engine.py in the working directory must not shadow the package.
+        # A process group of its own: Ctrl+C reaches the supervisor alone.
+        self._children[command] = child = subprocess.Popen(
+            [sys.executable, "-P", "-m", "normapp.child", *command],
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, search_path))},
+            stdin=subprocess.PIPE,
+            process_group=0,
+        )
+        return child
+
+    def watch(self) -> NoReturn:
+        """Start each command again whenever it dies."""
+        while True:
+            time.sleep(RESTART_PAUSE_SECONDS)
+            for command, child in list(self._children.items()):
+                if (status := child.poll()) is not None:
                     logger.warning("`%s` ended with %s; restarting", " ".join(command), status)
-                    children[index] = _start(command)
-    finally:
+                    self.start(*command)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
         # Jobs and saves are safe against a kill at any moment, so nobody has to wait for one.
-        for process in psutil.Process().children(recursive=True):
-            with contextlib.suppress(psutil.NoSuchProcess):
-                process.kill()
-        for child in children:
+        for child in self._children.values():
+            if child.poll() is None:
+                with contextlib.suppress(ProcessLookupError):
+                    os.killpg(child.pid, signal.SIGKILL)
+        for child in self._children.values():
             child.wait()
-
-
-def _start(command: Sequence[str]) -> subprocess.Popen[bytes]:
-    search_path = [str(Path(__file__).parent.parent), os.environ.get("PYTHONPATH")]
-    # -P: a stray engine.py in the working directory must not shadow the package.
-    # A process group of its own: Ctrl+C reaches the supervisor alone.
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", "normapp.child", *command],
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, search_path))},
-        stdin=subprocess.PIPE,
-        process_group=0,
-    )

@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from annotation.models import Corpus, Job
 from annotation.services.jobs import new_lease
+from annotation.services.processes import own_folder
 
 REPORT_SECONDS = 0.5
 Watcher = Callable[[float, str], None]
@@ -40,6 +41,8 @@ class Attempt:
                 lease=new_lease(),
                 started=timezone.now(),
                 progress=0,
+                process=own_folder().name,
+                by_command=watcher is not None,
             )
             return cls(Job.objects.get(pk=job_id), watcher) if claimed else None
 
@@ -68,7 +71,7 @@ class Attempt:
         self._update(state=Job.State.DONE, result=result, progress=1, step="", ended=timezone.now())
 
     def end(self, state: Job.State, error: str = "") -> None:
-        self._row.update(state=state, error=error, ended=timezone.now())
+        self._row.update(state=state, error=error, step="", ended=timezone.now())
 
     @contextlib.contextmanager
     def heartbeat(self) -> Iterator[None]:

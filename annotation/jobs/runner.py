@@ -2,7 +2,7 @@
 
 import importlib
 import logging
-import traceback
+import time
 
 from django.db import OperationalError
 
@@ -17,24 +17,25 @@ def run_job(job_id: int, watcher: Watcher | None = None) -> None:
     attempt = Attempt.claim(job_id, watcher)
     if attempt is None:
         return
+    job, start = attempt.job, time.monotonic()
+    logger.info("Job %s (%s) started, attempt %s", job.pk, job.kind, job.attempt)
     try:
         with attempt.heartbeat():
-            importlib.import_module(f"annotation.jobs.{attempt.job.kind}").run(attempt)
+            importlib.import_module(f"annotation.jobs.{job.kind}").run(attempt)
     except Superseded:
         pass
     except KeyboardInterrupt:
         attempt.end(Job.State.CANCELLED)
         raise
     except Exception as error:
-        attempt.end(Job.State.FAILED, _reason(attempt.job, error))
+        attempt.end(Job.State.FAILED, _reason(job, error))
+    logger.info("Job %s (%s) ended after %.1f s", job.pk, job.kind, time.monotonic() - start)
 
 
 def _reason(job: Job, error: Exception) -> str:
     if isinstance(error, USER_ERRORS):
         return str(error)
-    # The stack without the exception's message, which may quote users' text.
-    stack = "".join(traceback.format_tb(error.__traceback__))
-    logger.error("Job %s (%s) failed with %s\n%s", job.pk, job.kind, type(error).__name__, stack)
+    logger.error("Job %s (%s) failed", job.pk, job.kind, exc_info=error)
     if isinstance(error, OSError):
         return f"A file could not be read or written: {error.strerror or error}."
     if isinstance(error, OperationalError):

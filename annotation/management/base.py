@@ -7,6 +7,7 @@ from django.core.management.base import BaseCommand, CommandParser
 from annotation.errors import Refusal
 from annotation.jobs.runner import run_job
 from annotation.models import Corpus, Job
+from annotation.services.jobs import recover
 from annotation.services.schema import migrate
 from annotation.terminal import progress_bar
 
@@ -23,6 +24,7 @@ class CorpusCommand(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> Any:
         migrate()
+        recover()  # Or a command that was killed would seem to be running still.
         return super().execute(*args, **options)
 
 

@@ -3,10 +3,11 @@
 from annotation.models.discussion import Comment, Ruling
 from annotation.models.findings import Dismissal, Slip
 from annotation.models.human import Capacity, Changeset, Gold, Revision, State, Unit, Version
-from annotation.models.jobs import Job, Queue
+from annotation.models.jobs import Job, Pulse, Queue
 from annotation.models.learning import Comparison, Evaluation, Mistake, StandardText, TrainingLog
 from annotation.models.machine import ModelVersion, Suggestion
-from annotation.models.people import ApiToken, Membership, Role
+from annotation.models.people import ApiToken, Link, Membership, Role
+from annotation.models.quality import Audit, AuditItem, Forecast, QualityReport
 from annotation.models.source import (
     Corpus,
     Document,

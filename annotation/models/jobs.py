@@ -26,6 +26,8 @@ class Job(models.Model):
         UNDO = "undo", "Undo"
         TIDY = "tidy", "Tidy up"
         REDACT = "redact", "Redact"
+        FORECAST = "forecast", "Record the model's forecast"
+        QUALITY = "quality", "Count the quality figures"
         TRAIN = "train", "Train"
         ADOPT = "adopt_model", "Check an uploaded model"
         COMPARE = "compare", "Compare systems"
@@ -40,6 +42,8 @@ class Job(models.Model):
         CANCELLED = "cancelled"
 
     ACTIVE = (State.QUEUED, State.RUNNING)
+    # Nobody asks for these by name, and they come by the hundred.
+    ROUTINE = (Kind.SUGGEST, Kind.ASK, Kind.TIDY)
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, null=True, related_name="jobs")
     kind = models.CharField(max_length=20, choices=Kind)
@@ -53,6 +57,10 @@ class Job(models.Model):
     progress = models.FloatField(default=0)
     step = ExactText(blank=True)
     attempt = models.IntegerField(default=0)
+    process = models.CharField(max_length=32, blank=True, help_text="The one that runs it")
+    by_command = models.BooleanField(
+        default=False, help_text="It runs in a terminal, so no worker resumes it"
+    )
     lease = models.DateTimeField(
         null=True, help_text="When the sweep rings again if queued, or gives up on its worker"
     )
@@ -84,3 +92,13 @@ class Job(models.Model):
         if self.kind in (self.Kind.IMPORT, self.Kind.EXPORT, self.Kind.TIDY, self.Kind.REDACT):
             return Queue.FILES
         return Queue.FILES if self.kind == self.Kind.UNDO else Queue.TRAINING
+
+
+class Pulse(models.Model):
+    """When a worker, or the sweep, last showed that it is alive."""
+
+    SWEEP = "sweep"
+
+    name = models.CharField(max_length=32, primary_key=True)
+    role = models.CharField(max_length=20, help_text="A worker's queue, or “sweep”")
+    seen = models.DateTimeField()

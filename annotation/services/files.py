@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from pathlib import Path, PurePath
 from typing import IO, Any
 
-from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
+
+from annotation.services.processes import own_folder
 
 
 def store_file(area: str, content: IO[bytes] | File, suffix: str = "") -> str:
@@ -42,7 +43,7 @@ def delete_folder(name: str) -> None:
 @contextlib.contextmanager
 def scratch_folder() -> Iterator[Path]:
     """Inside the data folder, so that private text never lands in the system's temporary one."""
-    with tempfile.TemporaryDirectory(dir=settings.SCRATCH) as folder:
+    with tempfile.TemporaryDirectory(dir=own_folder()) as folder:
         yield Path(folder)
 
 

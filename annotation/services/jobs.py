@@ -11,7 +11,9 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from annotation.errors import Refusal
 from annotation.models import Corpus, Job
+from annotation.services.processes import has_died
 
 MAX_ATTEMPTS = 3
 logger = logging.getLogger(__name__)
@@ -73,16 +75,44 @@ def ring(job: Job) -> None:
 def cancel(job: Job) -> None:
     """A running job notices at its next progress report or write."""
     active = Job.objects.filter(pk=job.pk, state__in=Job.ACTIVE)
-    active.update(state=Job.State.CANCELLED, ended=timezone.now())
+    active.update(state=Job.State.CANCELLED, step="", ended=timezone.now())
+
+
+def can_retry(job: Job) -> bool:
+    """Not an import or an uploaded model: their files are deleted when the job ends."""
+    gone = (Job.Kind.IMPORT, Job.Kind.ADOPT, Job.Kind.ASK, Job.Kind.REDACT)
+    return job.state in (Job.State.FAILED, Job.State.CANCELLED) and job.kind not in gone
+
+
+def retry(job: Job, by: User | None) -> Job:
+    """Queue the same work as a new job, so that the old one's error stays readable."""
+    if not can_retry(job):
+        raise Refusal("This job cannot be repeated from here. Start it again where you began it.")
+    return enqueue(job.kind, job.corpus, job.params, by=by, key=job.key or f"retry:{job.pk}")
 
 
 def recover() -> None:
     """Ring again for jobs that nobody took, and requeue those whose worker has died."""
     now = timezone.now()
-    for job in Job.objects.filter(state__in=Job.ACTIVE, lease__lt=now).order_by("pk"):
+    running = Job.objects.filter(state=Job.State.RUNNING)
+    dead = [name for name in running.values_list("process", flat=True) if has_died(name)]
+    expired = Job.objects.filter(state__in=Job.ACTIVE, lease__lt=now)
+    for job in (expired | running.filter(process__in=dead)).order_by("pk"):
         unchanged = Job.objects.filter(pk=job.pk, state=job.state, lease=job.lease)
-        if job.attempt >= MAX_ATTEMPTS:
-            error = f"Its worker stopped {job.attempt} times. The machine may be out of memory."
-            unchanged.update(state=Job.State.FAILED, error=error, ended=now)
-        elif unchanged.update(state=Job.State.QUEUED, lease=new_lease()):
+        if error := _reason_to_give_up(job):
+            unchanged.update(state=Job.State.FAILED, error=error, step="", ended=now)
+        elif unchanged.update(state=Job.State.QUEUED, lease=new_lease(), progress=0, step=""):
+            if job.state == Job.State.RUNNING:
+                logger.warning("Job %s (%s) lost its worker and starts again", job.pk, job.kind)
             ring(job)
+
+
+def _reason_to_give_up(job: Job) -> str:
+    if job.by_command:
+        return "The command that was running it has stopped."
+    if job.attempt >= MAX_ATTEMPTS:
+        return (
+            f"It was interrupted {job.attempt} times: its worker was stopped,"
+            " or the machine ran out of memory or disk space."
+        )
+    return ""

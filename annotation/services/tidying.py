@@ -1,14 +1,17 @@
 """Removes documents, and what interrupted jobs have left behind."""
 
 import time
+from datetime import timedelta
 
 from django.db import connection, transaction
 from django.db.models import Count, QuerySet
+from django.utils import timezone
 
 from annotation.models import Changeset, Document, Job, Message, Token, WordType
 from annotation.services.files import delete_folder
 from annotation.services.jobs import enqueue
 
+TIDY_EVERY = timedelta(minutes=30)
 CHUNK_MESSAGES = 500
 # SQLite has one writer at a time and no queue for the others: a long job must let saves in.
 SQLITE_PAUSE_SECONDS = 0.05
@@ -62,5 +65,8 @@ def abandoned_imports() -> QuerySet[Job]:
 
 
 def tidy_if_needed() -> None:
-    if abandoned_documents().exists() or abandoned_imports().exists():
+    recent = Job.objects.filter(kind=Job.Kind.TIDY, created__gt=timezone.now() - TIDY_EVERY)
+    if recent.filter(state=Job.State.FAILED).exists():
+        return
+    if not recent.exists() or abandoned_documents().exists() or abandoned_imports().exists():
         enqueue(Job.Kind.TIDY, None, key="tidy")

@@ -4,9 +4,12 @@ import argparse
 import contextlib
 import signal
 import socket
-import threading
+import subprocess
+import time
 
 from annotation.errors import Refusal
+from normapp.django_errors import django_errors_as_refusals
+from normapp.supervisor import Supervisor
 
 HELP = "Migrate, then run the web server, the workers and the scheduler until Ctrl+C."
 
@@ -17,15 +20,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     import django
-    from django.conf import settings
-    from filelock import FileLock, Timeout
 
-    try:
-        lock = FileLock(settings.HOME / "serve.lock").acquire(blocking=False)
-    except Timeout:
-        raise Refusal(f"normapp is already running on the data folder {settings.HOME}.") from None
-    with lock:
-        _require_free(options.port)
+    # A shell starts its background jobs with SIGINT ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    with django_errors_as_refusals(), contextlib.suppress(KeyboardInterrupt):
         django.setup()
         _serve(options.port)
 
@@ -36,33 +34,36 @@ def _serve(port: int) -> None:
 
     from annotation.models import Queue
     from annotation.services.accounts import first_admin_path
+    from annotation.services.processes import sole_use_of_data_folder
     from annotation.services.schema import migrate
-    from normapp.supervisor import supervise
 
-    migrate()
-    address = settings.PUBLIC_URL or f"http://127.0.0.1:{port}"
-    lines = [f"normapp is running at {address}/ with its data in {settings.HOME}"]
-    if path := first_admin_path():
-        lines.append(f"Create the first admin with this one-time link: {address}{path}")
-    connection.close()
-
-    stop = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stop.set())
-    threading.Thread(target=_announce, args=(port, lines, stop), daemon=True).start()
-    workers = [["worker", "--queue", queue] for queue in Queue.values]
-    supervise([["web", "--port", str(port)], *workers, ["scheduler"]], stop)
+    with sole_use_of_data_folder(), Supervisor() as supervisor:
+        _require_free(port)
+        migrate()
+        _wait_for(supervisor.start("web", "--port", str(port)), port)
+        # Only now, so that they do not take the processor from the web server's start.
+        for queue in Queue.values:
+            supervisor.start("worker", "--queue", queue)
+        supervisor.start("scheduler")
+        address = settings.PUBLIC_URL or f"http://127.0.0.1:{port}"
+        print(f"normapp is running at {address}/ with its data in {settings.HOME}")
+        if path := first_admin_path():
+            print(f"Create the first admin with this one-time link: {address}{path}")
+        connection.close()
+        print("Press Ctrl+C to stop.", flush=True)
+        supervisor.watch()
 
 
 def _require_free(port: int) -> None:
-    try:
-        socket.create_server(("127.0.0.1", port)).close()
-    except (OSError, OverflowError):
-        raise Refusal(f"Port {port} is not available. Choose another with --port.") from None
+    with contextlib.suppress(OSError, OverflowError):
+        socket.create_server(("127.0.0.1", port or -1)).close()
+        return
+    raise Refusal(f"Port {port} is not available. Choose another with --port.")
 
 
-def _announce(port: int, lines: list[str], stop: threading.Event) -> None:
-    while not stop.wait(0.05):
+def _wait_for(web: subprocess.Popen[bytes], port: int) -> None:
+    while web.poll() is None:
         with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port), 1):
-            print(*lines, "Press Ctrl+C to stop.", sep="\n", flush=True)
             return
+        time.sleep(0.02)
+    raise Refusal("The web server did not start; the reason is above.")

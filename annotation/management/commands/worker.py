@@ -1,13 +1,23 @@
 """`worker`: one Celery worker."""
 
+import logging
 import os
 import socket
+import threading
+import time
+import warnings
 from typing import Any
 
+from celery.exceptions import SecurityWarning
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandParser
+from django.db import Error, connection
 
 from annotation.models import Queue
-from annotation.services.jobs import celery_application
+from annotation.services import jobs, leftovers, processes
+from annotation.services.pulses import record_pulse
+
+logger = logging.getLogger(__name__)
 
 
 class Command(BaseCommand):
@@ -18,12 +28,31 @@ class Command(BaseCommand):
         parser.add_argument("--queue", required=True, choices=Queue.values)
 
     def handle(self, *args: Any, queue: str, **options: Any) -> None:
-        if queue == Queue.TRAINING and hasattr(os, "nice"):
+        if queue == Queue.TRAINING:
             os.nice(15)
+        # Celery warns root against pickled messages, which this application does not accept.
+        warnings.simplefilter("ignore", SecurityWarning)
+        application = jobs.celery_application()
+        arguments = queue, processes.own_folder().name
+        threading.Thread(target=_keep_house, args=arguments, daemon=True).start()
         name = f"{queue}-{os.getpid()}@{socket.gethostname()}"
-        celery_application().worker_main(
+        application.worker_main(
             [
                 *("--quiet", "worker", "--pool=solo", f"--queues={queue}", f"--hostname={name}"),
                 *("--without-gossip", "--without-mingle", "--without-heartbeat"),
             ]
         )
+
+
+def _keep_house(queue: str, name: str) -> None:
+    """Beside the jobs, however long they take. Only a worker sees who has died on its machine."""
+    while True:
+        try:
+            record_pulse(name, queue)
+            jobs.recover()
+            leftovers.delete_dead_scratch()
+        except (Error, OSError) as error:
+            reason = str(error).partition("\n")[0]
+            logger.warning("The %s worker cannot report that it is alive: %s", queue, reason)
+            connection.close()
+        time.sleep(settings.SWEEP_SECONDS)
