@@ -25,7 +25,7 @@ def write_folder(folder: Path, manifest: Mapping[str, Any], files: Mapping[str, 
     listing = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for name in _earlier_files(folder) - files.keys():
+        for name in earlier_files(folder) - files.keys():
             (folder / name).unlink(missing_ok=True)
         for name, content in files.items():
             (folder / name).write_bytes(content)
@@ -34,7 +34,7 @@ def write_folder(folder: Path, manifest: Mapping[str, Any], files: Mapping[str, 
         raise ModelError(f"Cannot write the model to {folder}: {error.strerror}.") from error
 
 
-def _earlier_files(folder: Path) -> set[str]:
+def earlier_files(folder: Path) -> set[str]:
     if not any(folder.iterdir()):
         return set()
     try:
