@@ -26,6 +26,7 @@ WITH_DATABASE = {
     "backup": "Save the database and every file to one archive",
     "restore": "Fill an empty data folder from a backup",
     "check": "Verify the settings, and the stored state against its history",
+    "upgrade": "On a server: back up and migrate the database",
     "web": "On a server: run the web server alone",
     "worker": "On a server: run one worker",
     "scheduler": "On a server: run the scheduler alone",

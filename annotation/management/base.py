@@ -1,4 +1,4 @@
-"""What the commands that work on a corpus share."""
+"""What the commands share."""
 
 from typing import Any
 
@@ -12,13 +12,17 @@ from annotation.services.schema import migrate
 from annotation.terminal import progress_bar
 
 
-class CorpusCommand(BaseCommand):
+class PlainCommand(BaseCommand):
+    """Starts without Django's checks, and keeps Django's own options out of `--help`."""
+
     requires_system_checks = []
     suppressed_base_arguments = {
         *("--version", "--verbosity", "--settings", "--pythonpath", "--traceback"),
         *("--no-color", "--force-color"),
     }
 
+
+class CorpusCommand(PlainCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--corpus", required=True, metavar="SLUG")
 

@@ -2,14 +2,12 @@
 
 from typing import Any
 
-from django.core.management.base import BaseCommand
-
+from annotation.management.base import PlainCommand
 from annotation.services.jobs import celery_application
 
 
-class Command(BaseCommand):
+class Command(PlainCommand):
     help = "Run the scheduler alone."
-    requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:
         celery_application().Beat(quiet=True).run()

@@ -10,9 +10,10 @@ from typing import Any
 
 from celery.exceptions import SecurityWarning
 from django.conf import settings
-from django.core.management.base import BaseCommand, CommandParser
+from django.core.management.base import CommandParser
 from django.db import Error, connection
 
+from annotation.management.base import PlainCommand
 from annotation.models import Queue
 from annotation.services import jobs, leftovers, processes
 from annotation.services.pulses import record_pulse
@@ -20,9 +21,8 @@ from annotation.services.pulses import record_pulse
 logger = logging.getLogger(__name__)
 
 
-class Command(BaseCommand):
+class Command(PlainCommand):
     help = "Run one worker, which takes one job at a time from its queue."
-    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--queue", required=True, choices=Queue.values)
