@@ -395,6 +395,7 @@ class Migration(migrations.Migration):
                     models.CharField(help_text="SHA-256 of the imported file", max_length=64),
                 ),
                 ("format", models.CharField(max_length=20)),
+                ("speakers", annotation.models.fields.PlainJSON(default=list)),
                 (
                     "message_count",
                     models.IntegerField(default=0, help_text="Messages that have tokens"),
