@@ -9,6 +9,7 @@ from annotation.formats.reading import ReadOptions, read
 from annotation.formats.records import FormatError, MessageRecord
 from annotation.jobs.attempt import Attempt
 from annotation.models import Document
+from annotation.selectors.speakers import next_speaker_number
 from annotation.services import passages
 from annotation.services.importing import FileImport, Mode, unseen_digest
 from annotation.services.tidying import delete_documents, forget_uploads, let_others_write
@@ -49,9 +50,12 @@ def _import(
 ) -> dict[str, Any]:
     # The job's error is stored, so a chat goes by its pseudonymous title as soon as it has one.
     name = file.name
+    options = ReadOptions(
+        **choices.options | {"first_speaker": next_speaker_number(attempt.corpus)}
+    )
     with file.on_disk() as path:
         try:
-            reading = read(path, ReadOptions(**choices.options), name=file.name)
+            reading = read(path, options, name=file.name)
             name = reading.title if reading.pseudonymized else name
             writer = FileImport(
                 job=attempt.job,
@@ -67,6 +71,7 @@ def _import(
                     writer.write(chunk)
                 report(reading.progress)
                 let_others_write()
+            writer.close()
         except FormatError as error:
             raise Refusal(f"{name}: {error}") from error
     if not any(document.message_count for document in writer.documents):

@@ -62,6 +62,7 @@ class Document(models.Model):
     job = models.ForeignKey("Job", models.SET_NULL, null=True, related_name="documents")
     digest = models.CharField(max_length=64, help_text="SHA-256 of the imported file")
     format = models.CharField(max_length=20)
+    speakers = PlainJSON(default=list)
     message_count = models.IntegerField(default=0, help_text="Messages that have tokens")
     token_count = models.IntegerField(default=0)
     created = models.DateTimeField(auto_now_add=True)

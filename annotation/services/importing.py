@@ -1,6 +1,7 @@
 """Writes one file's records as hidden documents, a chunk at a time."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -66,6 +67,7 @@ class FileImport:
     _passages: int = 0
     _messages: int = 0
     _changeset: Changeset | None = None
+    _speakers: defaultdict[int, set[str]] = field(default_factory=lambda: defaultdict(set))
 
     def write(self, chunk: Sequence[list[MessageRecord]]) -> None:
         """Store some passages, inside the caller's transaction."""
@@ -87,6 +89,11 @@ class FileImport:
             for message, record in pairs
             if any(map(self._is_suggestion, record.units))
         )
+
+    def close(self) -> None:
+        for document in self.documents:
+            document.speakers = sorted(self._speakers[document.pk] - {""})
+        Document.objects.bulk_update(self.documents, ["speakers"], batch_size=200)
 
     def _is_gold(self, unit: UnitRecord) -> bool:
         return self.mode == Mode.GOLD and unit.target is not None and not unit.machine
@@ -129,6 +136,7 @@ class FileImport:
     def _message(self, passage: Passage, record: MessageRecord) -> Message:
         count = passages.token_count(record)
         self._messages += 1
+        self._speakers[passage.document_id].add(record.speaker)
         return Message(
             corpus_id=self.corpus.pk,
             document_id=passage.document_id,

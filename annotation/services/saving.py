@@ -8,6 +8,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from annotation.errors import Refusal
+from annotation.formats.privacy import REDACTED
 from annotation.models import (
     Capacity,
     Changeset,
@@ -114,7 +115,7 @@ def _revision(changeset: Changeset, edit: Edit, message: Message, standing: Stan
         base=base,
         state=edit.state,
         language=edit.language,
-        units=_credited(edit, base),
+        units=_kept_redacted(_credited(edit, base), message),
         active_ms=edit.active_ms,
     )
 
@@ -156,3 +157,19 @@ def _credited(edit: Edit, base: Revision | None) -> tuple[StoredUnit, ...]:
         else unchanged.get(unit.value, replace(unit, by=name))
         for unit in edit.units
     )
+
+
+def _kept_redacted(units: tuple[StoredUnit, ...], message: Message) -> tuple[StoredUnit, ...]:
+    """A browser that loaded the message before a redaction must not write the word back."""
+    if REDACTED not in message.text:
+        return units
+    tokens = message.tokens
+
+    def guarded(unit: StoredUnit) -> StoredUnit:
+        source = " ".join(tokens[unit.start : unit.end])
+        if REDACTED not in source:
+            return unit
+        target = source if unit.target and REDACTED not in unit.target else unit.target
+        return replace(unit, target=target, suggested=None, parts=tuple(map(guarded, unit.parts)))
+
+    return tuple(map(guarded, units))

@@ -4,12 +4,13 @@ import time
 from datetime import timedelta
 
 from django.db import connection, transaction
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotation.models import Changeset, Document, Job, Message, Token, WordType
+from annotation.models import Changeset, Document, Job, Message
 from annotation.services.files import delete_folder
 from annotation.services.jobs import enqueue
+from annotation.services.word_index import unindex_messages
 
 TIDY_EVERY = timedelta(minutes=30)
 CHUNK_MESSAGES = 500
@@ -26,19 +27,11 @@ def delete_messages(messages: QuerySet[Message]) -> None:
     """Delete them with all work on them, in short transactions."""
     while ids := list(messages.values_list("pk", flat=True)[:CHUNK_MESSAGES]):
         with transaction.atomic():
-            tokens = Token.objects.filter(message__in=ids).values_list("word_type")
-            counts = list(tokens.annotate(Count("pk")).order_by("word_type"))
+            unindex_messages(ids)
             changesets = Changeset.objects.filter(revisions__message__in=ids)
             touched = set(changesets.values_list("pk", flat=True))
             Message.objects.filter(pk__in=ids).delete()
             Changeset.objects.filter(pk__in=touched, revisions=None).delete()
-            table = WordType._meta.db_table
-            with connection.cursor() as cursor:
-                cursor.executemany(
-                    f"UPDATE {table} SET count = count - %s WHERE id = %s",
-                    [(count, pk) for pk, count in counts],
-                )
-            WordType.objects.filter(pk__in=[pk for pk, _ in counts], count=0).delete()
         let_others_write()
 
 

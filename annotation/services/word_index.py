@@ -1,9 +1,10 @@
-"""Adds messages to the inverted index."""
+"""Keeps the inverted index and its counts in step with the messages."""
 
 from collections import Counter
 from collections.abc import Sequence
 
 from django.db import connection
+from django.db.models import Count
 
 from annotation.models import Corpus, Message, Token, WordType, word_key
 from annotation.models.fields import escape_nul
@@ -18,6 +19,20 @@ def index_messages(corpus: Corpus, messages: Sequence[Message]) -> None:
     ids = _count_in(corpus, Counter(keys[token] for _, _, token in tokens))
     rows = [(message, at, ids[keys[token]]) for message, at, token in tokens]
     insert_rows(Token, ("message_id", "position", "word_type_id"), rows)
+
+
+def unindex_messages(ids: Sequence[int]) -> None:
+    tokens = Token.objects.filter(message__in=ids)
+    counts = list(tokens.values_list("word_type").annotate(Count("pk")).order_by("word_type"))
+    tokens.delete()
+    table = WordType._meta.db_table
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"UPDATE {table} SET count = count - %s WHERE id = %s", [(n, pk) for pk, n in counts]
+        )
+        cursor.executemany(
+            f"DELETE FROM {table} WHERE id = %s AND count = 0", [(pk,) for pk, _ in counts]
+        )
 
 
 def _count_in(corpus: Corpus, counts: Counter[str]) -> dict[str, int]:
