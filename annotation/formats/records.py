@@ -15,6 +15,34 @@ class FormatError(ValueError):
         super().__init__(f"Line {line}: {cause}" if line else cause)
 
 
+@dataclass(frozen=True, slots=True)
+class Column:
+    """A table's column: its number from 1, its header if any, its role or "", and first values."""
+
+    number: int
+    name: str
+    role: str
+    samples: tuple[str, ...]
+
+
+class OptionNeeded(FormatError):
+    """The file is ambiguous, and the field of `ReadOptions` named by `option` settles it."""
+
+    def __init__(
+        self,
+        cause: str,
+        line: int | None = None,
+        *,
+        option: str = "",
+        choices: tuple[str, ...] = (),
+        columns: tuple[Column, ...] = (),
+    ) -> None:
+        super().__init__(cause, line)
+        self.option = option
+        self.choices = choices
+        self.columns = columns
+
+
 class Kind(StrEnum):
     TEXT = "text"
     MEDIA = "media"
@@ -61,6 +89,10 @@ class MessageRecord:
 
     def source(self, unit: UnitRecord) -> str:
         return self.text[self.spans[unit.start][0] : self.spans[unit.end - 1][1]]
+
+    def covering_units(self) -> tuple[UnitRecord, ...]:
+        """The units, or one undecided unit per token if the message has none."""
+        return self.units or tuple(UnitRecord(i, i + 1) for i in range(len(self.spans)))
 
 
 @dataclass(frozen=True, slots=True)
