@@ -34,6 +34,22 @@ SYSTEMS = {
         "The most frequent normalization in the gold, else the token itself",
         "engine.baselines:Lookup",
     ),
+    "csmt": System(
+        "Character-level phrase-based translation, token by token (Ljubešić et al. 2016)",
+        "engine.csmt.model:Csmt",
+    ),
+    "csmt-segment": System(
+        "Character-level phrase-based translation of whole messages (Ljubešić et al. 2016)",
+        "engine.csmt.segment:CsmtSegment",
+    ),
+    "ed": System("A soft-attention encoder-decoder (Lusetti et al. 2018)", "engine.ed.model:Ed"),
+    "ed-ensemble": System(
+        "Five soft-attention encoder-decoders (Lusetti et al. 2018)", "engine.ed.model:EdEnsemble"
+    ),
+    "ed-lm": System(
+        "Five encoder-decoders with word and character language models (Lusetti et al. 2018)",
+        "engine.ed.model:EdLm",
+    ),
 }
 
 

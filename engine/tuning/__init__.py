@@ -1,0 +1,1 @@
+"""Tunes the log-linear systems of the papers on held-out gold."""
