@@ -1214,6 +1214,14 @@ class Migration(migrations.Migration):
                         to="annotation.message",
                     ),
                 ),
+                (
+                    "model",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotation.modelversion",
+                    ),
+                ),
             ],
             options={
                 "abstract": False,
