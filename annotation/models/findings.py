@@ -23,6 +23,7 @@ class Finding(models.Model):
 class Slip(Finding):
     """A unit that a model contradicts, which was trained without its message."""
 
+    model = models.ForeignKey("ModelVersion", models.CASCADE, related_name="+")
     proposed = ExactText()
     confidence = models.FloatField(help_text="The model's probability of `proposed`")
     score = models.FloatField(help_text="Higher for a likelier slip")

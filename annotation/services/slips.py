@@ -7,30 +7,37 @@ from django.db import transaction
 from annotation.models import Message, ModelVersion, Slip
 from engine.core.suggestions import Suggestion
 from engine.core.units import Example
+from engine.slips import contradictions
 
-KEPT = 1000
+KEPT = 2000
+LEAST_SCORE = -6.0
+"""Log odds below which a contradiction is not worth anyone's time."""
 
 
 def store_slips(
     version: ModelVersion, examples: dict[int, Example], held_out: list[list[Suggestion]]
 ) -> None:
     """Replace the corpus's earlier list. `examples` are by message id, in `held_out`'s order."""
-    found = (
-        Slip(
-            corpus_id=version.corpus_id,
-            message_id=message,
-            start=unit.start,
-            end=unit.end,
-            target=unit.target,
-            proposed=suggestion.unit.target,
-            confidence=suggestion.confidence,
-            score=suggestion.confidence,
+    messages, gold = list(examples), list(examples.values())
+    found = contradictions(gold, held_out, version.corpus.language)
+    slips = []
+    for slip in heapq.nlargest(KEPT, found, key=lambda contradiction: contradiction.score):
+        if slip.score < LEAST_SCORE:
+            break
+        unit, suggestion = gold[slip.example].units[slip.unit], held_out[slip.example][slip.unit]
+        slips.append(
+            Slip(
+                corpus_id=version.corpus_id,
+                model=version,
+                message_id=messages[slip.example],
+                start=unit.start,
+                end=unit.end,
+                target=unit.target,
+                proposed=suggestion.unit.target,
+                confidence=suggestion.confidence,
+                score=slip.score,
+            )
         )
-        for (message, example), suggestions in zip(examples.items(), held_out, strict=True)
-        for unit, suggestion in zip(example.units, suggestions, strict=True)
-        if suggestion.unit.target != unit.target
-    )
-    slips = heapq.nlargest(KEPT, found, key=lambda slip: slip.score)
     with transaction.atomic():
         Slip.objects.filter(corpus=version.corpus_id).delete()
         # A message may have been deleted during the training.
