@@ -22,10 +22,40 @@ from engine.memory import Memory
 ORIGINAL_LEFT = "original left"
 # `./run bench slips --weights` fits these. They are the same for every corpus.
 WEIGHTS: dict[str, dict[str, float]] = {
-    "typo": dict.fromkeys(("bias", "surprise", "rarity", "near_word", "near_candidate", "less_common", "detour"), 0),
-    ORIGINAL_LEFT: dict.fromkeys(("bias", "surprise", "rarity", "confidence", "unknown", "less_common", "length"), 0),
-    "another reading": dict.fromkeys(("bias", "surprise", "rarity", "confidence", "new", "proposed"), 0),
-    "another word": dict.fromkeys(("bias", "surprise", "rarity", "unknown", "unlike", "unlike_letters"), 0),
+    "typo": {
+        "bias": -11.59,
+        "surprise": 0.71,
+        "rarity": 0.39,
+        "near_word": 0.66,
+        "near_candidate": 1.14,
+        "less_common": 0.41,
+        "detour": 0.31,
+    },
+    ORIGINAL_LEFT: {
+        "bias": -8.7,
+        "surprise": 0.72,
+        "rarity": 0.33,
+        "confidence": 0.13,
+        "unknown": 0.73,
+        "less_common": 0.26,
+        "length": 0.77,
+    },
+    "another reading": {
+        "bias": -10.24,
+        "surprise": 0.47,
+        "rarity": 0.46,
+        "confidence": 0.35,
+        "new": -5.1,
+        "proposed": 1.81,
+    },
+    "another word": {
+        "bias": -13.32,
+        "surprise": 0.55,
+        "rarity": 0.46,
+        "unknown": -3.97,
+        "unlike": 5.05,
+        "unlike_letters": 1.32,
+    },
 }
 ALPHABET = 32
 LONGEST_WORD = 40

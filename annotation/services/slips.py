@@ -10,7 +10,7 @@ from engine.core.units import Example
 from engine.slips import contradictions
 
 KEPT = 2000
-LEAST_SCORE = -6.0
+LEAST_SCORE = -5.0
 """Log odds below which a contradiction is not worth anyone's time."""
 
 
