@@ -154,8 +154,9 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
     "SERVE_INCLUDE_SCHEMA": False,
-    "SWAGGER_UI_DIST": "SIDECAR",
-    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SCHEMA_PATH_PREFIX": "/api",
+    # Without the default hook, which would have to invent a unique name for every set of choices.
+    "POSTPROCESSING_HOOKS": ["annotation.api.schema.complete"],
 }
 
 # How services reach Celery without importing this package.

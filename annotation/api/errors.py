@@ -4,7 +4,8 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db import OperationalError
-from django.http import Http404
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.views import defaults
 from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
@@ -42,6 +43,29 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     elif response and isinstance(error, exceptions.APIException):
         response.data = error_body(error.default_code, str(error.detail))
     return response
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    page = _outside_a_view(request, 404, "not_found", "There is no such route. /api/ lists them.")
+    return page or defaults.page_not_found(request, exception)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    page = _outside_a_view(request, 400, "invalid", "The request is malformed or too large.")
+    return page or defaults.bad_request(request, exception)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    page = _outside_a_view(request, 500, "server_error", "The server's log has the details.")
+    return page or defaults.server_error(request)
+
+
+def _outside_a_view(
+    request: HttpRequest, status: int, code: str, message: str
+) -> JsonResponse | None:
+    if not request.path_info.startswith("/api/"):
+        return None
+    return JsonResponse(error_body(code, message), status=status)
 
 
 def _first_problem(detail: Any) -> str:

@@ -79,8 +79,8 @@ def cancel(job: Job) -> None:
 
 
 def can_retry(job: Job) -> bool:
-    """Not an import or an uploaded model: their files are deleted when the job ends."""
-    gone = (Job.Kind.IMPORT, Job.Kind.ADOPT, Job.Kind.ASK, Job.Kind.REDACT)
+    """Not one whose input, an upload or a text, is deleted when it ends; nor a part alone."""
+    gone = Job.Kind.IMPORT, Job.Kind.ADOPT, Job.Kind.ASK, Job.Kind.REDACT, Job.Kind.NORMALIZE_CHUNK
     return job.state in (Job.State.FAILED, Job.State.CANCELLED) and job.kind not in gone
 
 

@@ -63,7 +63,7 @@ def _restore(archive: ZipFile, progress: backups.Progress) -> None:
         (settings.HOME / "secret-key").write_bytes(archive.read("secret-key"))
     schema.migrate(back_up=False)
     # The processes that the backup knew of are not here; the sweep gives their jobs to ours.
-    Job.objects.filter(state__in=Job.ACTIVE).update(lease=timezone.now())
+    Job.objects.filter(state__in=Job.ACTIVE).exclude(lease=None).update(lease=timezone.now())
     Pulse.objects.all().delete()
 
 

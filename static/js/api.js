@@ -15,7 +15,7 @@ export class ApiError extends Error {
 }
 
 /** Read from the cookie each time: signing in again in another tab replaces it. */
-function csrfToken() {
+export function csrfToken() {
   return /(?:^|; )normapp_csrf=([^;]*)/.exec(document.cookie)?.[1] ?? "";
 }
 
