@@ -22,12 +22,16 @@ def presuggest(corpus: Corpus, passages: Sequence[Passage]) -> Job | None:
 
 
 def ask(
-    model: ModelVersion, messages: Sequence[Sequence[str]], *, merges: bool = True
+    model: ModelVersion,
+    messages: Sequence[Sequence[str]],
+    *,
+    merges: bool = True,
+    seconds: float = ASK_SECONDS,
 ) -> list[list[Suggestion]]:
     """Wait for a model's suggestions for any tokens; the text is not kept."""
     params = {"model": model.pk, "messages": messages, "merges": merges}
     job = enqueue(Job.Kind.ASK, model.corpus, params)
-    deadline = time.monotonic() + ASK_SECONDS
+    deadline = time.monotonic() + seconds
     try:
         while job.active and time.monotonic() < deadline:
             time.sleep(0.02)

@@ -1,0 +1,99 @@
+/** Turns edits and comments into the outbox's requests, and settles the ones that were parked. */
+
+import { adopt } from "./passages.js";
+import { forSaving } from "./units.js";
+
+/** @import {Entry, Outbox} from "./outbox.js" */
+/** @import {Server} from "./server.js" */
+/** @import {Comment, Message, Passage, SavedVersion} from "./types.js" */
+
+/** @param {Message} message */
+export const chainOf = (message) => `${message.capacity}:${message.id}`;
+
+/** `crypto.randomUUID` is missing on a site that is served over plain HTTP. */
+function requestId() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  const hex = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  return hex.replace(/^(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+}
+
+export class Saving {
+  /** By chain, for passages that were read before the save. @type {Map<string, SavedVersion>} */
+  #acknowledged = new Map();
+
+  /** @param {Outbox} outbox @param {Server} server */
+  constructor(outbox, server) {
+    this.outbox = outbox;
+    this.server = server;
+  }
+
+  /** @param {Passage} passage @param {Message} message @param {boolean} restores */
+  save(passage, message, restores) {
+    const { state, language, capacity } = message;
+    const chain = chainOf(message);
+    const body = {
+      base_revision: message.revision,
+      follows: this.outbox.last(chain)?.id,
+      ...{ state, language, capacity, restores },
+      units: forSaving(message.units),
+      active_ms: Math.round(message.activeMs),
+    };
+    message.activeMs = 0;
+    this.outbox.add({ ...this.#request(passage, message, "PUT", "save", body), chain });
+  }
+
+  /**
+   * @param {Passage} passage @param {Message} message
+   * @param {Pick<Comment, "kind" | "text" | "token">} comment
+   */
+  comment(passage, message, comment) {
+    const request = this.#request(passage, message, "POST", "comments", comment);
+    this.outbox.add({ ...request, chain: request.id });
+    this.overlayComments(message);
+  }
+
+  /**
+   * @param {Passage} passage @param {Message} message
+   * @param {string} method @param {string} route @param {object} fields
+   */
+  #request(passage, message, method, route, fields) {
+    const id = requestId();
+    const body = { ...fields, request_id: id, person: this.server.person };
+    const place = { passage: passage.id, message: message.id, tokens: message.tokens };
+    return { id, method, url: this.server.url(route, message.id), body, ...place };
+  }
+
+  /** @param {Entry} entry @param {number} revision */
+  acknowledged(entry, revision) {
+    this.#acknowledged.set(entry.chain, { ...entry.body, revision });
+  }
+
+  /** Show the work that the server did not have yet when it sent this message. @param {Message} message */
+  overlay(message) {
+    const waiting = this.outbox.last(chainOf(message));
+    const saved = this.#acknowledged.get(chainOf(message));
+    if (waiting) adopt(message, { ...waiting.body, revision: message.revision });
+    else if (saved && (saved.revision ?? 0) > (message.revision ?? 0)) adopt(message, saved);
+    this.overlayComments(message);
+  }
+
+  /** @param {Message} message */
+  overlayComments(message) {
+    for (const { id, body, order, ...entry } of this.outbox.entries) {
+      const known = message.comments.some((comment) => comment.request_id === id);
+      if (entry.message !== message.id || body.text === undefined || known) continue;
+      const comment = { ...body, author: "you", created: new Date(order).toISOString() };
+      message.comments = [...message.comments, comment];
+    }
+  }
+
+  /** Save the parked state over whatever the server has now. @param {string} chain */
+  keepMine(chain) {
+    const mine = this.outbox.last(chain);
+    if (!mine) return;
+    const id = requestId();
+    const base_revision = this.outbox.parked.get(chain)?.details.revision;
+    const body = { ...mine.body, request_id: id, base_revision, follows: null, restores: true };
+    this.outbox.resolve(chain, { ...mine, id, body });
+  }
+}
