@@ -12,6 +12,7 @@ from annotation.models import Document
 from annotation.selectors.speakers import next_speaker_number
 from annotation.services import passages
 from annotation.services.importing import FileImport, Mode, unseen_digest
+from annotation.services.retraining import retrain
 from annotation.services.tidying import delete_documents, forget_uploads, let_others_write
 from annotation.services.uploads import Choices, StagedFile, staged_files
 
@@ -35,6 +36,8 @@ def run(attempt: Attempt) -> None:
         ]
         with attempt.fenced():
             written.update(state=Document.State.READY)
+            if attempt.params["then_train"]:
+                retrain(attempt.corpus, attempt.job.requested_by)
             attempt.finish(files=results)
     except Exception:
         # Raises if the job is no longer ours; the next attempt or the sweep then cleans up.

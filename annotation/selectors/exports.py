@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import QuerySet
+from django.contrib.auth.models import User
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from annotation.errors import Refusal
 from annotation.formats.records import Header, Kind, MessageRecord, UnitRecord
-from annotation.models import Capacity, Corpus, Message, Revision, State
+from annotation.models import Capacity, Corpus, Message, Revision, State, Version
 
 BATCH = 1000
 
@@ -19,9 +21,11 @@ class Selection:
     person: str = ""
     split: str = ""
     documents: Sequence[int] = ()
+    emoji: str = ""
+    drop_links: bool = False
 
 
-def selected_revisions(corpus: Corpus, selection: Selection) -> QuerySet[Revision]:
+def _revisions(corpus: Corpus, selection: Selection, reader: User | None) -> QuerySet[Revision]:
     revisions = Revision.objects.filter(
         state=State.FINISHED, message__corpus=corpus, message__document__state="ready"
     )
@@ -29,6 +33,13 @@ def selected_revisions(corpus: Corpus, selection: Selection) -> QuerySet[Revisio
         revisions = revisions.filter(
             version__author__username=selection.person, capacity=Capacity.ANNOTATOR
         )
+        if reader and reader.username != selection.person:
+            # The reader may yet be the second annotator, and must not see the first one's answer.
+            second = Version.objects.filter(
+                message=OuterRef("message"), capacity=Capacity.ANNOTATOR
+            )
+            second = second.exclude(author=OuterRef("author")).exclude(state=State.DRAFT)
+            revisions = revisions.filter(Q(message__passage__annotators=1) | Exists(second))
     else:
         revisions = revisions.filter(gold__corpus=corpus)
     if selection.split:
@@ -38,9 +49,14 @@ def selected_revisions(corpus: Corpus, selection: Selection) -> QuerySet[Revisio
     return revisions
 
 
-def snapshot(corpus: Corpus, selection: Selection) -> list[int]:
+def require_exportable(corpus: Corpus, selection: Selection, reader: User | None) -> None:
+    if not _revisions(corpus, selection, reader).exists():
+        raise Refusal("There is nothing to export: no message in this selection is finished.")
+
+
+def snapshot(corpus: Corpus, selection: Selection, reader: User | None) -> list[int]:
     """The revisions to export, in the order of the text. They never change, whoever is typing."""
-    ordered = selected_revisions(corpus, selection).order_by("message__document", "message")
+    ordered = _revisions(corpus, selection, reader).order_by("message__document", "message")
     return list(ordered.values_list("pk", flat=True))
 
 

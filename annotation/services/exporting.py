@@ -1,13 +1,23 @@
 """Writes a corpus to a file."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import asdict
 from typing import BinaryIO
 
-from annotation.errors import Refusal
+from django.contrib.auth.models import User
+
 from annotation.formats.records import MessageRecord
+from annotation.formats.variants import apply_variants
 from annotation.formats.writing import write
-from annotation.models import Corpus
+from annotation.models import Corpus, Job
 from annotation.selectors import exports
+from annotation.services.jobs import enqueue
+
+
+def start_export(corpus: Corpus, format: str, selection: exports.Selection, by: User) -> Job:
+    exports.require_exportable(corpus, selection, by)
+    params = {"format": format, "selection": asdict(selection)}
+    return enqueue(Job.Kind.EXPORT, corpus, params, by=by)
 
 
 def write_export(
@@ -16,16 +26,17 @@ def write_export(
     selection: exports.Selection,
     out: BinaryIO,
     progress: Callable[[float, str], None],
+    reader: User | None = None,
 ) -> int:
     """Return the number of messages written."""
-    revisions = exports.snapshot(corpus, selection)
-    if not revisions:
-        raise Refusal("There is nothing to export yet: no message in this selection is finished.")
+    exports.require_exportable(corpus, selection, reader)
+    revisions = exports.snapshot(corpus, selection, reader)
 
     def records() -> Iterator[MessageRecord]:
         for index, record in enumerate(exports.records(revisions)):
             progress(index / len(revisions), "Exporting")
             yield record
 
-    write(format, records(), out, exports.header(corpus))
+    varied = apply_variants(records(), selection.emoji, selection.drop_links)
+    write(format, varied, out, exports.header(corpus))
     return len(revisions)

@@ -54,6 +54,8 @@ def batch_folder(corpus: Corpus, batch: uuid.UUID) -> str:
 
 
 def stage(corpus: Corpus, files: Sequence[File | Path]) -> uuid.UUID:
+    if not files:
+        raise Refusal("Choose at least one file.")
     batch = uuid.uuid4()
     folder = batch_folder(corpus, batch)
     staged = [
@@ -82,8 +84,13 @@ def start_import(
     by: User | None = None,
     *,
     announce: bool = True,
+    then_train: bool = False,
 ) -> Job:
-    params = {"batch": batch_folder(corpus, batch), "choices": [*map(asdict, choices)]}
+    params = {
+        "batch": batch_folder(corpus, batch),
+        "choices": [*map(asdict, choices)],
+        "then_train": then_train,
+    }
     return enqueue(Job.Kind.IMPORT, corpus, params, by=by, key=f"import:{batch}", announce=announce)
 
 

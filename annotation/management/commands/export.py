@@ -1,16 +1,20 @@
 """`export`: write a corpus's gold to a file or to stdout."""
 
+import shutil
 import sys
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotation.errors import Refusal
 from annotation.formats.writing import WRITERS
 from annotation.management.base import CorpusCommand, find_corpus
-from annotation.models import Split
+from annotation.management.read_options import add_variant_arguments
+from annotation.models import Corpus, Document, Split
 from annotation.selectors.exports import Selection
 from annotation.services.exporting import write_export
+from annotation.services.files import scratch_folder
 from annotation.terminal import progress_bar
 
 
@@ -22,13 +26,37 @@ class Command(CorpusCommand):
         parser.add_argument("--format", required=True, choices=list(WRITERS))
         parser.add_argument("--output", type=Path, metavar="PATH", help="default: stdout")
         parser.add_argument("--split", default="", choices=Split.values)
+        parser.add_argument("--person", default="", help="this person's versions instead of gold")
+        parser.add_argument(
+            "--document", action="append", default=[], metavar="NAME", help="may be repeated"
+        )
+        add_variant_arguments(parser)
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def handle(self, *args: Any, format: str, output: Path | None, **options: Any) -> None:
+        if format == "xlsx" and not output and sys.stdout.isatty():
+            raise Refusal("A workbook cannot be shown in a terminal. Name a file with --output.")
         corpus = find_corpus(options["corpus"])
-        selection = Selection(split=options["split"])
+        selection = Selection(
+            person=options["person"],
+            split=options["split"],
+            documents=[pk for name in options["document"] for pk in _named(corpus, name)],
+            emoji=options["emoji"] or "",
+            drop_links=options["drop_links"],
+        )
         with progress_bar() as show:
-            if options["output"]:
-                with options["output"].open("wb") as out:
-                    write_export(corpus, options["format"], selection, out, show)
-            else:
-                write_export(corpus, options["format"], selection, sys.stdout.buffer, show)
+            if not output:
+                write_export(corpus, format, selection, sys.stdout.buffer, show)
+                return
+            # A refusal or a fault halfway must not destroy an earlier export of that name.
+            with scratch_folder() as scratch, (scratch / "export").open("w+b") as whole:
+                write_export(corpus, format, selection, whole, show)
+                whole.seek(0)
+                with output.open("wb") as out:
+                    shutil.copyfileobj(whole, out)
+
+
+def _named(corpus: Corpus, name: str) -> list[int]:
+    documents = corpus.documents.filter(name=name, state=Document.State.READY)
+    if ids := list(documents.values_list("pk", flat=True)):
+        return ids
+    raise Refusal(f"The corpus has no document named “{name}”.")

@@ -1,0 +1,39 @@
+"""The word forms that a manager should see before redacting a word."""
+
+from dataclasses import dataclass
+
+from django.db.models import Count
+
+from annotation.formats.privacy import redact_text
+from annotation.models import Corpus, Unit, word_key
+
+SHOWN_FORMS = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Forms:
+    """Lower-cased forms with their counts."""
+
+    covered: list[tuple[str, int]]
+    """They are redacted with the word: the genitive, a tag, a stretched last letter."""
+    spellings: list[tuple[str, int]]
+    """They were normalized as the word."""
+    containing: list[tuple[str, int]]
+
+
+def related_forms(corpus: Corpus, person_id: int, word: str) -> Forms:
+    key = word_key(word)
+    types = corpus.word_types.filter(key__contains=key).order_by("-count")
+    found = list(types.values_list("key", "count")[:SHOWN_FORMS])
+    units = Unit.objects.seen_by(corpus, person_id).filter(target_key=key)
+    spellings = list(units.values_list("source_key").annotate(Count("pk"))[:SHOWN_FORMS])
+    spelled = {form for form, _ in spellings}
+
+    def covered(form: str) -> bool:
+        return redact_text(form, word) != form
+
+    return Forms(
+        [row for row in found if covered(row[0])],
+        [row for row in spellings if not covered(row[0])],
+        [row for row in found if not covered(row[0]) and row[0] not in spelled],
+    )
