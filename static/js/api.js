@@ -39,3 +39,10 @@ export async function request(method, url, body, options = {}) {
   }
   return response.status === 204 ? null : response.json();
 }
+
+/** `crypto.randomUUID` is missing on a site that is served over plain HTTP. */
+export function requestId() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  const hex = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  return hex.replace(/^(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+}
