@@ -114,9 +114,9 @@ def find_layout(rows: Sequence[Row], choice: str, *, spreadsheet: bool) -> Layou
         for i, column in enumerate(values)
     )
     roles = _chosen_roles(chosen, columns)
+    unwanted = "source" if "text" in roles else ""
     for role, index in _named_roles(names, values).items():
-        main = role in ("source", "text") and roles.keys() & {"source", "text"}
-        if index not in roles.values() and not main:
+        if index not in roles.values() and role != unwanted:
             roles.setdefault(role, index)
     if not roles.keys() & {"source", "text"}:
         roles |= _guessed_roles(data, values[:width], columns, roles, spreadsheet)

@@ -5,20 +5,37 @@ import re
 
 from charset_normalizer import from_bytes
 
+from annotation.formats.records import OptionNeeded
+
 SAMPLE_BYTES = 1 << 20
 # What the `surrogateescape` error handler leaves in place of a byte that it cannot decode.
 UNDECODED = re.compile("[\ud800-\udfff]")
-_CANDIDATES = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1250", "mac_roman"]
+_CODE_PAGES = ("cp1252", "cp1250")
 
 
 def find_encoding(sample: bytes) -> str:
+    """Matches that give the same text count as one, so two matches are a real doubt.
+
+    The library's ranking is not used: it reads the è of Swiss German transcripts as č, and finds
+    the emoticons of a short UTF-8 chat too messy.
+    """
     matches = from_bytes(
         _whole_characters(sample),
-        cp_isolation=_CANDIDATES,
+        cp_isolation=["utf_8", "utf_16", "utf_32", *_CODE_PAGES],
         threshold=math.inf,
         preemptive_behaviour=False,
     )
-    return min(matches, key=lambda match: match.encoding != "utf_8").encoding
+    for match in matches:
+        if match.encoding.startswith("utf"):
+            return match.encoding
+        if len(matches) == 1:
+            return min(match.could_be_from_charset, key=_CODE_PAGES.index)
+    raise OptionNeeded(
+        "The file is not UTF-8 text, and its letters depend on the encoding. Save it as UTF-8, or "
+        "name its encoding (--encoding): cp1252 is Western, cp1250 Central European.",
+        option="encoding",
+        choices=(*_CODE_PAGES, "mac_roman"),
+    )
 
 
 def _whole_characters(sample: bytes) -> bytes:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from datetime import date, datetime, time
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from openpyxl import load_workbook
 
@@ -36,29 +36,34 @@ def rows(source: Source, tracked: bool) -> Iterator[Row]:
         raise FormatError("The workbook is damaged, or is not an .xlsx file.") from error
 
 
+class _Sheet(NamedTuple):
+    cells: Any
+    header: Row | None
+    stated_rows: int
+    filled_rows: int
+
+    def rank(self) -> tuple[bool, bool, int]:
+        visible = self.cells.sheet_state == "visible"
+        return visible, self.header is not None, 0 if self.header else self.filled_rows
+
+    def continues(self, other: "_Sheet") -> bool:
+        same = self.header and other.header and self.header[1] == other.header[1]
+        return self is other or bool(same and self.cells.sheet_state == "visible")
+
+
 def _book_rows(book: Any, source: Source, tracked: bool) -> Iterator[Row]:
-    sheets = []
-    for sheet in book.worksheets:
-        stated_rows = sheet.max_row or _SHEET_ROWS
-        # Some programs state a wrong size, which would cut the table short.
-        sheet.reset_dimensions()
-        head = list(islice(_sheet_rows(sheet, None), _HEAD_ROWS))
-        if filled(head) or len(head) == _HEAD_ROWS:
-            header = find_header(head)
-            sheets.append((sheet, header, stated_rows, len(filled(head))))
+    sheets = [sheet for sheet in map(_look_at, book.worksheets) if sheet.filled_rows]
     if not sheets:
         return
-    main = max(
-        sheets, key=lambda s: (s[0].sheet_state == "visible", bool(s[1]), s[1] is None and s[3])
-    )
-    chosen = [s for s in sheets if s is main or (s[1] and main[1] and s[1][1] == main[1][1])]
+    main = max(sheets, key=_Sheet.rank)
+    chosen = [sheet for sheet in sheets if sheet.continues(main)]
     if tracked and len(chosen) < len(sheets):
         source.warn(f"Read {len(chosen)} of {len(sheets)} sheets; the others have other columns.")
-    total, before = sum(s[2] for s in chosen), 0
-    for sheet, header, _, _ in chosen:
+    total, before = sum(sheet.stated_rows for sheet in chosen), 0
+    for sheet in chosen:
         number = 0
-        skip = header[0] if header and before else 0
-        for number, cells in _sheet_rows(sheet, source if tracked else None):
+        skip = sheet.header[0] if sheet.header and before else 0
+        for number, cells in _sheet_rows(sheet.cells, strict=tracked):
             if tracked:
                 source.progress = (before + number) / total
             if number > skip:
@@ -66,11 +71,19 @@ def _book_rows(book: Any, source: Source, tracked: bool) -> Iterator[Row]:
         before += number
 
 
-def _sheet_rows(sheet: Any, source: Source | None) -> Iterator[Row]:
+def _look_at(cells: Any) -> _Sheet:
+    stated_rows = cells.max_row or _SHEET_ROWS
+    # Some programs state a wrong size, which would cut the table short.
+    cells.reset_dimensions()
+    head = list(islice(_sheet_rows(cells, strict=False), _HEAD_ROWS))
+    return _Sheet(cells, find_header(head), stated_rows, len(filled(head)))
+
+
+def _sheet_rows(sheet: Any, *, strict: bool) -> Iterator[Row]:
     for number, row in enumerate(sheet.iter_rows(), 1):
         if number > _SHEET_ROWS:
             raise FormatError(f"A sheet has more than Excel's {_SHEET_ROWS:,} rows.")
-        for cell in row if source else ():
+        for cell in row if strict else ():
             if cell.data_type == "e":
                 raise FormatError(
                     f"Cell {cell.coordinate} holds the error {cell.value}. Excel may have taken "

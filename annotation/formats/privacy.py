@@ -17,7 +17,7 @@ _NOTICES = {Kind.MEDIA: "mediaQremoved", Kind.SYSTEM: "systemQmsg"}
 
 # Placeholders are passed over. A capital starts a new word, as in @AnnaMeier.
 _PERSONAL = regex.compile(
-    r"\[[A-Z][A-Za-z]{2,30}\]|(?:emoji|media|empty|encrypted|system)Q\w+"
+    r"\[(?:FirstName|LastName|Email|Redacted)\]|(?:emoji|media|empty|encrypted|system)Q\w+"
     rf"|(?P<address>{EMAIL})"
     r"|(?P<number>\d++(?:(?:[^\S\n]?[/()\u2011-][^\S\n]?|[^\S\n]|[.'’])\d++)*+)"
     r"|(?P<word>[\p{L}\p{M}]++)"
@@ -30,30 +30,9 @@ _DATE = regex.compile(
 _PHONE_DIGITS = 7
 _DIGRAPHS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
 # What joins the parts of a name or of a contact's label, and is an everyday word.
-_PARTICLES = frozenset(
-    [
-        "von",
-        "vom",
-        "van",
-        "der",
-        "den",
-        "die",
-        "das",
-        "dem",
-        "del",
-        "della",
-        "des",
-        "und",
-        "and",
-        "the",
-        "zum",
-        "zur",
-        "aus",
-        "mit",
-        "für",
-    ]
-) | frozenset(
-    ["de", "vo", "di", "da", "du", "le", "la", "el", "al", "im", "in", "am", "us", "zu", "of"]
+_PARTICLE = regex.compile(
+    "von|vom|van|der|den|die|das|dem|del|della|des|und|and|the|zum|zur|aus|mit|für"
+    "|de|vo|di|da|du|le|la|el|al|im|in|am|us|zu|of"
 )
 
 Finder = Callable[[str], list[Edit]]
@@ -89,8 +68,9 @@ class Pseudonymizer:
     def _learn(self, speaker: str) -> None:
         words = [word for word in _WORD.findall(speaker) if len(lookup_key(word)) > 1]
         words = [word for word in words if word[0].isalpha()]
-        names = [word for word in words if lookup_key(word) not in _PARTICLES] or words
-        for position, name in enumerate(names):
+        names = [word for word in words if not _PARTICLE.fullmatch(lookup_key(word))] or words
+        # Handles and links run the names together.
+        for position, name in enumerate([*names, "".join(words)]):
             key = lookup_key(name)
             plain = regex.sub(r"\p{M}", "", unicodedata.normalize("NFD", key))
             for spelling in (key, plain, key.translate(_DIGRAPHS)):

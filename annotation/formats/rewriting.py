@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from annotation.formats.records import MessageRecord
 
@@ -24,7 +25,7 @@ def edit_message(record: MessageRecord, edits: Sequence[Edit]) -> MessageRecord:
         return record
     borders = [0, *(edge for span in record.spans for edge in span), len(record.text)]
     parts, moved, size, first = [], [], 0, 0
-    for start, end in zip(borders, borders[1:], strict=False):
+    for start, end in pairwise(borders):
         while first < len(edits) and edits[first][1] <= start:
             first += 1
         last = first

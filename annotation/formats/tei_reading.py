@@ -147,8 +147,8 @@ class _Reader:
         elif tag in ("space", "pause"):
             draft.add_gap(" ")
         elif tag == "g" and attributes.get("type") == "code":
-            if _CODE.fullmatch(code := attributes.get("n", "")):
-                draft.add_exact(chr(int(code, 16)))
+            code = attributes.get("n", "")
+            draft.add_exact(chr(int(code, 16)) if _CODE.fullmatch(code) else "")
 
     def _end_choice(self, choice: _Element, draft: Draft, start: int) -> None:
         if choice.pairs and not draft.mark(start, choice.pairs[0]):

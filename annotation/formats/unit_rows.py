@@ -48,9 +48,9 @@ def read_unit_rows(table: Table) -> Iterator[MessageRecord]:
 
 
 def _messages(table: Table) -> Iterator[list[_Unit]]:
-    """A message ends at a blank row, or where its number, speaker or document changes."""
+    """A message ends at a blank row, or where its number, text, speaker or document changes."""
     roles = table.layout.roles
-    keys = [role for role in ("message", "speaker", "document") if role in roles]
+    keys = [role for role in ("message", "text", "speaker", "document") if role in roles]
     lines = [line for line, _ in filled(table.head) if line > table.layout.skip]
     blanks = (line for line, cells in table.head if not "".join(cells).strip())
     has_breaks = keys or any(lines[0] < line < lines[-1] for line in blanks if lines)

@@ -105,14 +105,9 @@ def _character(name: str) -> str:
         character = chr(int(name[1:], 16))
     else:
         character = _characters().get(name.lower(), "")
-    # White space or a surrogate would break the token.
-    return (
-        character
-        if character
-        and unicodedata.category(character)[0] != "Z"
-        and (unicodedata.category(character) not in ("Cs", "Cc"))
-        else ""
-    )
+    # White space, a control character or a surrogate would break the token.
+    unfit = not character or unicodedata.category(character) in ("Zs", "Zl", "Zp", "Cs", "Cc")
+    return "" if unfit else character
 
 
 @cache
