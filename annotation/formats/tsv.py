@@ -38,8 +38,12 @@ def _message(record: MessageRecord, marked: bool) -> list[list[str]]:
     if not record.units and not marked:
         return [*([token] for token in record.tokens), [""]]
     rows = []
+    tokens = record.tokens
     for unit in record.covering_units():
-        cells = [one_line(record.source(unit)), one_line(unit.target or "")]
+        words, source = tokens[unit.start : unit.end], one_line(record.source(unit))
+        # Tokens that touch in the text would come back as one.
+        source = source if source.split() == words else " ".join(words)
+        cells = [source, one_line(unit.target or "")]
         if marked:
             confidence = "" if unit.confidence is None else str(unit.confidence)
             rows.append([*cells, status(unit), one_line(unit.resp), confidence])
@@ -47,5 +51,5 @@ def _message(record: MessageRecord, marked: bool) -> list[list[str]]:
             rows.append([f" {cells[0]}", ""] if is_comment(cells) else cells)
         else:
             # Without columns to mark it, machine output would pass for gold.
-            rows.extend([record.text[a:b]] for a, b in record.spans[unit.start : unit.end])
+            rows.extend([word] for word in words)
     return [*rows, [""]]
