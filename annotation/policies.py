@@ -44,3 +44,19 @@ def corpus_for(person: Visitor, slug: str, role: Role = Role.ANNOTATOR) -> Corpu
 def require_admin(person: Visitor) -> None:
     if not person.is_superuser:
         raise PermissionDenied("This needs a site admin.")
+
+
+def may_reset_password(issuer: User, person: User) -> bool:
+    """A reset link hands over the account, so the issuer must outrank it in every corpus."""
+    if not (issuer.is_active and person.is_active):
+        return False
+    if issuer.is_superuser or person.is_superuser:
+        return issuer.is_superuser
+    managed = issuer.memberships.filter(role=Role.MANAGER).values("corpus")
+    held = person.memberships.all()
+    return held.exists() and not held.exclude(corpus__in=managed, role__lt=Role.MANAGER).exists()
+
+
+def may_invite(issuer: User, corpus: Corpus | None) -> bool:
+    manages = role_in(issuer, corpus) == Role.MANAGER if corpus else issuer.is_superuser
+    return issuer.is_active and manages

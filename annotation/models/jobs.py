@@ -43,7 +43,7 @@ class Job(models.Model):
 
     ACTIVE = (State.QUEUED, State.RUNNING)
     # Nobody asks for these by name, and they come by the hundred.
-    ROUTINE = (Kind.SUGGEST, Kind.ASK, Kind.TIDY)
+    ROUTINE = (Kind.SUGGEST, Kind.ASK, Kind.TIDY, Kind.FORECAST, Kind.QUALITY)
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, null=True, related_name="jobs")
     kind = models.CharField(max_length=20, choices=Kind)
@@ -87,11 +87,11 @@ class Job(models.Model):
 
     @property
     def queue(self) -> Queue:
-        if self.kind in (self.Kind.SUGGEST, self.Kind.ASK):
+        if self.kind in (self.Kind.SUGGEST, self.Kind.ASK, self.Kind.FORECAST):
             return Queue.SUGGESTIONS
         if self.kind in (self.Kind.IMPORT, self.Kind.EXPORT, self.Kind.TIDY, self.Kind.REDACT):
             return Queue.FILES
-        return Queue.FILES if self.kind == self.Kind.UNDO else Queue.TRAINING
+        return Queue.FILES if self.kind in (self.Kind.UNDO, self.Kind.QUALITY) else Queue.TRAINING
 
 
 class Pulse(models.Model):

@@ -50,7 +50,9 @@ class Standing:
         """The latest answer that was given after the curator's decision and differs from it."""
         if (curated := self.curated) is None or curated.state == State.DRAFT:
             return None
-        return _last(r for r in self.answers if r.pk > curated.pk and _answer(r) != _answer(curated))
+        return _last(
+            r for r in self.answers if r.pk > curated.pk and _answer(r) != _answer(curated)
+        )
 
     @property
     def gold(self) -> tuple[Revision, Gold.Basis] | None:

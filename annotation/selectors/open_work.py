@@ -32,12 +32,12 @@ def unsettled(corpus: Corpus) -> QuerySet[Passage]:
     return Passage.objects.of(corpus).filter(message_count__gt=settled)
 
 
-def _answers() -> QuerySet[Version]:
+def given_answers() -> QuerySet[Version]:
     return Version.objects.filter(capacity=Capacity.ANNOTATOR).exclude(state=State.DRAFT)
 
 
 def _needing(corpus: Corpus, person: User) -> QuerySet[Passage]:
-    answers = _answers().filter(message=OuterRef("pk"))
+    answers = given_answers().filter(message=OuterRef("pk"))
     lacking = (
         Message.objects.filter(passage=OuterRef("pk"), token_count__gt=0, gold=None)
         .alias(answers=count_of(answers))
@@ -64,12 +64,12 @@ def candidates(corpus: Corpus, person: User) -> Iterator[QuerySet[Passage]]:
         yield fresh.order_by("pk")
     for split in _due_splits(corpus):
         yield fresh.filter(split=split).order_by("draw")
-    yield fresh.filter(split=Split.TRAIN).order_by(*_training_order(corpus))
+    yield fresh.filter(split=Split.TRAIN).order_by(*training_order(corpus))
     yield fresh.order_by("draw")
 
 
-def _training_order(corpus: Corpus) -> tuple[str, ...]:
-    return ("pk",)
+def training_order(corpus: Corpus) -> tuple[str, ...]:
+    return ("-priority", "pk") if corpus.passage_order == Corpus.Order.TEACHING else ("pk",)
 
 
 def _due_splits(corpus: Corpus) -> list[Split]:
@@ -87,11 +87,13 @@ def _due_splits(corpus: Corpus) -> list[Split]:
 def rivals(passage: Passage, person: User) -> list[str] | None:
     """The people whose leases leave no room for this person; None if they are not needed."""
     open_messages = passage.messages.filter(token_count__gt=0, gold=None)
+    if passage.annotators == 1:
+        open_messages = open_messages.exclude(versions__capacity=Capacity.CURATOR)
     answered: dict[int, set[int | None]] = {
         pk: set() for pk in open_messages.values_list("pk", flat=True)
     }
     if passage.annotators > 1:
-        rows = _answers().filter(message__in=list(answered)).values_list("message", "author")
+        rows = given_answers().filter(message__in=list(answered)).values_list("message", "author")
         for message, author in rows:
             answered[message].add(author)
     wanting = [

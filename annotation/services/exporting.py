@@ -1,7 +1,7 @@
 """Writes a corpus to a file."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import BinaryIO
 
 from django.contrib.auth.models import User
@@ -11,6 +11,7 @@ from annotation.formats.variants import apply_variants
 from annotation.formats.writing import write
 from annotation.models import Corpus, Job
 from annotation.selectors import exports
+from annotation.selectors.quality import quality_statement
 from annotation.services.jobs import enqueue
 
 
@@ -38,5 +39,9 @@ def write_export(
             yield record
 
     varied = apply_variants(records(), selection.emoji, selection.drop_links)
-    write(format, varied, out, exports.header(corpus))
+    header = exports.header(corpus)
+    # The statement is about the gold, so one person's version does not carry it.
+    if format == "tei" and not selection.person:
+        header = replace(header, quality_statement=quality_statement(corpus))
+    write(format, varied, out, header)
     return len(revisions)

@@ -150,6 +150,10 @@ def _credited(edit: Edit, base: Revision | None) -> tuple[StoredUnit, ...]:
     if edit.author is None:
         return edit.units
     unchanged = {unit.value: unit for unit in base.units} if base else {}
+    for unit in edit.units:
+        # A curator's choice between two answers is a decision, whichever of them was saved last.
+        if unit.provenance == Provenance.ADOPTED:
+            unchanged.pop(unit.value, None)
     name = edit.author.username
     return tuple(
         unit
