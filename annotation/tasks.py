@@ -7,8 +7,11 @@ from collections.abc import Iterator
 from celery import shared_task
 
 from annotation.jobs import runner, sweep
+from annotation.jobs.host import Host
+from annotation.models import Job, Queue
 
 logger = logging.getLogger(__name__)
+_training_host = Host()
 
 
 @contextlib.contextmanager
@@ -23,7 +26,11 @@ def _logged(what: str) -> Iterator[None]:
 @shared_task(name="annotation.run_job")
 def run_job(job_id: int) -> None:
     with _logged(f"Job {job_id}"):
-        runner.run_job(job_id)
+        job = Job.objects.filter(pk=job_id, state=Job.State.QUEUED).only("kind").first()
+        if job and job.queue == Queue.TRAINING:
+            _training_host.run(job_id)
+        elif job:
+            runner.run_job(job_id)
 
 
 @shared_task(name="annotation.sweep")

@@ -1,34 +1,30 @@
 """Writes an evaluation report as an Excel workbook, a sheet per table."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import IO, Any
+from typing import Any, BinaryIO
 
-import xlsxwriter
+from annotation.formats.workbook import CELL_CHARACTERS, Cell, Sheet, write_sheets
 
 Rows = Sequence[Mapping[str, Any]]
-WIDEST = 420
 
 
 def write_report(
-    report: Mapping[str, Any], about: Sequence[tuple[str, Any]], out: IO[bytes]
+    report: Mapping[str, Any], about: Sequence[tuple[str, Any]], out: BinaryIO
 ) -> None:
     """`about` goes first: what the model is and what its scores rest on."""
-    with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
-        bold, decimal = book.add_format({"bold": True}), book.add_format({"num_format": "0.000"})
-        for title, rows in _tables(report, about):
-            if not rows:
-                continue
-            sheet = book.add_worksheet(title)
-            sheet.write_row(0, 0, [name.replace("_", " ") for name in rows[0]], bold)
-            for number, row in enumerate(rows, 1):
-                for column, value in enumerate(row.values()):
-                    if isinstance(value, int | float):
-                        sheet.write(number, column, value, decimal if value % 1 else None)
-                    elif value is not None:
-                        # `write` would take a text that starts with = for a formula.
-                        sheet.write_string(number, column, str(value))
-            sheet.freeze_panes(1, 0)
-            sheet.autofit(WIDEST)
+    write_sheets((_sheet(name, rows) for name, rows in _tables(report, about) if rows), out)
+
+
+def _sheet(name: str, rows: Rows) -> Sheet:
+    header = [column.replace("_", " ") for column in rows[0]]
+    return Sheet(name, header, ([*map(_cell, row.values())] for row in rows))
+
+
+def _cell(value: Cell) -> Cell:
+    if isinstance(value, str):
+        # One huge token in an error's context must not cost the whole report.
+        return value[:CELL_CHARACTERS]
+    return round(value, 4) if isinstance(value, float) else value
 
 
 def _tables(

@@ -68,6 +68,11 @@ class Evaluation(models.Model):
 class Mistake(models.Model):
     """A place where a model's output differs from the gold. Ids follow the order of the text."""
 
+    FINDINGS = (
+        *("start", "end", "before", "source", "after", "gold", "predicted"),
+        *("confidence", "familiarity", "type"),
+    )
+
     model = models.ForeignKey(ModelVersion, models.CASCADE, related_name="mistakes")
     message = models.ForeignKey(Message, models.CASCADE, related_name="+")
     start = models.IntegerField()

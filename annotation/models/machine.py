@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db import models
 
+from annotation.errors import Refusal
 from annotation.models.fields import PlainJSON
 from annotation.models.source import Corpus, Message
 from engine.core import suggestions
@@ -44,6 +45,11 @@ class ModelVersion(models.Model):
     def uploaded(self) -> bool:
         """Nobody knows what an uploaded model has seen, so none of its scores is clean."""
         return self.origin == self.Origin.UPLOADED
+
+    def stored_folder(self) -> str:
+        if not self.folder:
+            raise Refusal(f"Model {self.number} has been pruned; only its report is left.")
+        return self.folder
 
 
 def suggestion_as_json(suggestion: suggestions.Suggestion) -> list[Any]:

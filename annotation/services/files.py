@@ -20,9 +20,9 @@ def store_file(area: str, content: IO[bytes] | File, suffix: str = "") -> str:
     return default_storage.save(name, content if isinstance(content, File) else File(content))
 
 
-def store_folder(area: str, folder: Path) -> str:
+def store_folder(area: str, folder: Path, prefix: str = "") -> str:
     """Store a flat folder. No row points at it until it is whole, so nobody sees half of it."""
-    name = f"{area}/{uuid.uuid4().hex}"
+    name = f"{area}/{prefix}{uuid.uuid4().hex}"
     for path in folder.iterdir():
         with path.open("rb") as content:
             default_storage.save(f"{name}/{path.name}", File(content))

@@ -11,7 +11,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Min
 from django.utils import timezone
 
-from annotation.models import Job, ModelVersion, Pulse
+from annotation.models import Job, ModelVersion, Pulse, StandardText
 from annotation.services import processes
 from annotation.services.files import delete_folder, folder_files
 
@@ -40,6 +40,7 @@ def delete_old_jobs() -> None:
 def delete_unused_files() -> None:
     """Uploads that were never imported, and what a job stored before it died or was cancelled."""
     used = set(ModelVersion.objects.values_list("folder", flat=True))
+    used.update(StandardText.objects.values_list("file", flat=True))
     for job in Job.objects.exclude(kind__in=Job.ROUTINE):
         values = job.params.values() if job.active else job.result.values()
         used.update(value for value in values if isinstance(value, str))
@@ -56,7 +57,7 @@ def delete_unused_files() -> None:
 
 
 def _stored() -> Iterator[tuple[str, bool]]:
-    for area in ("uploads", "exports", "models"):
+    for area in ("uploads", "exports", "models", "texts"):
         with contextlib.suppress(FileNotFoundError):
             folders, files = default_storage.listdir(area)
             yield from ((f"{area}/{name}", True) for name in folders)
