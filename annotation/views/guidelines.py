@@ -22,7 +22,7 @@ class GuidelinesForm(forms.Form):
         required=False,
         strip=False,
         max_length=200_000,
-        widget=forms.Textarea({"rows": 26}),
+        widget=forms.Textarea({"rows": 21}),
     )
     based_on = forms.CharField(widget=forms.HiddenInput)
 
