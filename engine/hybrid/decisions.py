@@ -7,8 +7,10 @@ import numpy as np
 
 from engine.core.suggestions import Candidate
 from engine.core.units import Example
-from engine.hybrid.ranker import Lesson, Rows, best_first
+from engine.hybrid.ranker import Lesson, Recipe, Rows, best_first
 from engine.hybrid.shortlists import Shortlist
+
+RECIPE = Recipe(layers=(64, 32), epochs=4, batch=256, peak_rate=4e-3)
 
 Candidates = tuple[Candidate, ...]
 

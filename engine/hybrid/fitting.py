@@ -1,124 +1,98 @@
-"""Trains the hybrid by cross-fitting: the rankers learn from each fold as the others describe it."""
+"""Trains the hybrid by cross-fitting: rankers learn from each fold as the others describe it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from engine.alignment import align
+from engine.alignment import Chunks, align
 from engine.core.suggestions import Suggestion
 from engine.core.tokenizer import is_protected
 from engine.core.units import Example, lookup_key
 from engine.folds import FOLDS, fold_numbers
-from engine.hybrid import context, decisions, languages, shortlists
+from engine.hybrid import decisions, merges, shortlists
 from engine.hybrid.context import WORD_ORDER, Context
+from engine.hybrid.context_features import describe_in_context
 from engine.hybrid.edits import COPY, Alphabet, Spelling
 from engine.hybrid.features import describe
 from engine.hybrid.lexicon import Lexicon
+from engine.hybrid.merges import Merges
+from engine.hybrid.parts import Parts
 from engine.hybrid.proposer import MAX_LENGTH, Proposer, Shared
 from engine.hybrid.ranker import Ranker, train_ranker
+from engine.hybrid.shortlists import Shortlists
 from engine.hybrid.spelling import cased_like, plain
+from engine.hybrid.vocabulary import Vocabulary
+from engine.languages import standard_language, writes_sharp_s
 from engine.lm.model import LanguageModel
 from engine.memory import Memory
 from engine.neural.ensemble import Ensemble
 from engine.neural.transducer import Transducer, train_transducer
 from engine.texts import is_word_list, read_text
-from engine.training import Training
+from engine.training import Tick, Training
 
-
-# Keeps a fold of a tiny gold from being empty. It is always copied, so nothing learns from it.
-_FILLER = Example.from_pairs((COPY, COPY))
+# Keeps a fold of a tiny gold from being empty. It is always copied, so no candidate learns from it.
+_FILLER = Example.from_pairs((COPY, COPY), (COPY, COPY))
+_ALPHABET_WORDS = 5000
 
 
 @dataclass(frozen=True, slots=True)
-class Parts:
-    proposer: Proposer
-    context: Context
-    first_pass: Ranker
-    second_pass: Ranker
+class _Fold:
+    held_out: list[Example]
+    rest: list[Example]
+    memory: Memory
+    """Of the rest, as are the spellings."""
+    spellings: list[Spelling]
 
 
 def fit_parts(training: Training) -> tuple[Parts, list[list[Suggestion]]]:
     """The trained parts, and what they say of each example without having seen it."""
-    examples, seed = training.examples, training.seed
-    numbers = fold_numbers(examples)
-    folds = [[e for e, n in zip(examples, numbers) if n == k] + [_FILLER] for k in range(FOLDS)]
-    rests = [[e for e, n in zip(examples, numbers) if n != k] for k in range(FOLDS)]
-
-    training.report(0.0, "Reading the lexicons")
+    examples = training.examples
     lexicon, texts = _standard_language(training)
     memory = Memory.of(examples)
     pairs = _pairs(memory)
     aligned = align(pairs, training.ticker("Aligning characters", 0.03, 0.05))
-    chunks = {pair: found for pair, found in zip(pairs, aligned, strict=True) if found}
+    alignments = dict(zip(pairs, aligned, strict=True))
+    spellings = _spellings(memory, alignments)
+    shared = _shared(lexicon, memory, spellings, training.language)
 
-    def spellings(memory: Memory) -> list[Spelling]:
-        return [(pair[0], chunks[pair]) for pair in _pairs(memory) if pair in chunks]
-
-    alphabet = Alphabet.of(spellings(memory), "".join(lexicon.common[:5000]))
-    shared = Shared(
-        lexicon, alphabet, _writes_sharp_s(memory, training.language), _changes_case(memory)
-    )
-    memories = [Memory.of(rest) for rest in rests]
-
-    def member(k, tick) -> Transducer:
-        rewrites = [
-            (alphabet.number(source), list(map(alphabet.classify, source, found)))
-            for source, found in spellings(memories[k])
-        ]
-        return train_transducer(rewrites, alphabet.sizes, seed * FOLDS + k, tick)
+    numbered = list(zip(fold_numbers(examples), examples, strict=True))
+    folds = []
+    for k in range(FOLDS):
+        held_out = [example for number, example in numbered if number == k]
+        rest = [example for number, example in numbered if number != k]
+        known = Memory.of(rest)
+        folds.append(_Fold([*held_out, _FILLER], rest, known, _spellings(known, alignments)))
 
     members = training.in_parallel(
-        [partial(member, k) for k in range(FOLDS)],
-        training.ticker("Training the encoder-decoders", 0.05, 0.65),
+        [partial(_member, shared, f, training.seed * FOLDS + k) for k, f in enumerate(folds)],
+        training.ticker("Training the encoder-decoders", 0.05, 0.7),
     )
+    all_merges = Merges.learn(examples)
+    first_pass, lists, merger = _first_pass(training, shared, folds, members, all_merges)
+    second_pass, decided = _second_pass(training, folds, lists, lexicon, texts)
 
-    tick = training.ticker("Proposing candidates for held-out messages", 0.65, 0.78)
-    proposals, lessons = [], []
-    for k in range(FOLDS):
-        tick(k / FOLDS)
-        proposer = Proposer(shared, memories[k], spellings(memories[k]), Ensemble([members[k]]))
-        gold = Memory.of(folds[k])
-        proposals.append(proposer.propose(list(gold)))
-        lessons.append(shortlists.lesson(proposals[k], describe(proposals[k], proposer), gold))
-    first = train_ranker(
-        lessons, shortlists.RECIPE, seed, training.ticker("Learning to rank", 0.78, 0.83)
-    )
-
-    tick = training.ticker("Reading the context", 0.83, 0.87)
-    listed, second_lessons = [], []
-    for k in range(FOLDS):
-        lists = shortlists.shorten(proposals[k], lessons[k].rows, first.scores(lessons[k].rows, k))
-        listed.append([[lists[e.source(u)] for u in e.units] for e in folds[k]])
-        rows = Context.learn(rests[k], texts).describe(listed[k])
-        second_lessons.append(decisions.lesson(folds[k], listed[k], rows))
-    second = train_ranker(
-        second_lessons,
-        context.RECIPE,
-        seed,
-        training.ticker("Learning to rank in context", 0.87, 0.97),
-    )
-    decided = [
-        iter(decisions.decide(listed[k], l.rows, second.scores(l.rows, k)))
-        for k, l in enumerate(second_lessons)
-    ]
-    held_out = [
+    training.report(0.97, "Counting all the gold")
+    proposer = Proposer(shared, Vocabulary(memory, spellings), Ensemble(members))
+    context = Context.learn(examples, lexicon, texts)
+    suggestions = [
         [Suggestion(u.start, u.end, c) for u, c in zip(e.units, next(decided[k]), strict=True)]
-        for e, k in zip(examples, numbers, strict=True)
+        for k, e in numbered
     ]
-    proposer = Proposer(shared, memory, spellings(memory), Ensemble(members))
-    return Parts(proposer, Context.learn(examples, texts), first, second), held_out
+    return Parts(proposer, first_pass, context, second_pass, all_merges, merger), suggestions
 
 
 def _standard_language(training: Training) -> tuple[Lexicon, list[LanguageModel]]:
     supplied: Counter[str] = Counter()
     models = []
     for path in training.texts:
+        training.report(0.0, f"Reading {path.name}")
         lines = read_text(path)
         supplied.update(lookup_key(token) for line in lines for token in line)
         if not is_word_list(lines):
             models.append(LanguageModel.estimate((map(str.casefold, s) for s in lines), WORD_ORDER))
-    return Lexicon.build(languages.standard_language(training.language), supplied), models
+    training.report(0.01, "Reading the lexicons")
+    return Lexicon.build(standard_language(training.language), supplied), models
 
 
 def _pairs(memory: Memory) -> list[tuple[str, str]]:
@@ -132,16 +106,86 @@ def _pairs(memory: Memory) -> list[tuple[str, str]]:
     return [(s, t) for s, t in pairs if t and len(s) <= MAX_LENGTH and COPY not in s + t]
 
 
-def _writes_sharp_s(memory: Memory, language: str) -> bool:
-    targets = {target for targets in memory.values() for target in targets}
-    if any("ß" in target for target in targets):
-        return True
-    return not languages.is_swiss(language) and sum("ss" in target for target in targets) < 10
+def _spellings(memory: Memory, alignments: dict[tuple[str, str], Chunks | None]) -> list[Spelling]:
+    return [(pair[0], chunks) for pair in _pairs(memory) if (chunks := alignments[pair])]
 
 
-def _changes_case(memory: Memory) -> bool:
-    return any(
-        target != cased_like(source, lookup_key(target))
-        for source, targets in memory.items()
-        for target in targets
+def _shared(lexicon: Lexicon, memory: Memory, spellings: list[Spelling], language: str) -> Shared:
+    pairs = [(source, target) for source, targets in memory.items() for target in targets]
+    return Shared(
+        lexicon,
+        Alphabet.of(spellings, "".join(lexicon.common[:_ALPHABET_WORDS])),
+        writes_sharp_s((target for _, target in pairs), language),
+        any(target != cased_like(source, lookup_key(target)) for source, target in pairs),
     )
+
+
+def _member(shared: Shared, fold: _Fold, seed: int, tick: Tick) -> Transducer:
+    alphabet = shared.alphabet
+    rewrites = [
+        (alphabet.number(source), list(map(alphabet.classify, source, chunks)))
+        for source, chunks in fold.spellings
+    ]
+    return train_transducer(rewrites, alphabet.sizes, seed, tick)
+
+
+def _first_pass(
+    training: Training,
+    shared: Shared,
+    folds: Sequence[_Fold],
+    members: Sequence[Transducer],
+    all_merges: Merges,
+) -> tuple[Ranker, list[Shortlists], Ranker | None]:
+    """The first ranker, each fold's shortlists, and the ranker of merges if the gold has any."""
+    tick = training.ticker("Proposing candidates for held-out messages", 0.7, 0.8)
+    proposers, proposals, lessons = [], [], []
+    for k, fold in enumerate(folds):
+        tick(k / FOLDS)
+        vocabulary = Vocabulary(fold.memory, fold.spellings)
+        proposers.append(Proposer(shared, vocabulary, Ensemble([members[k]])))
+        gold = Memory.of(fold.held_out)
+        tokens = (token for example in fold.held_out for token in example.tokens)
+        proposals.append(proposers[k].propose(list(dict.fromkeys([*gold, *tokens]))))
+        lessons.append(shortlists.lesson(proposals[k], describe(proposals[k], proposers[k]), gold))
+
+    tick = training.ticker("Learning to rank candidates", 0.8, 0.84)
+    ranker = train_ranker(lessons, shortlists.RECIPE, training.seed, tick)
+    lists: list[Shortlists] = [
+        shortlists.shorten(proposals[k], lesson.rows, ranker.scores(lesson.rows, k))
+        for k, lesson in enumerate(lessons)
+    ]
+    if not all_merges.merged:
+        return ranker, lists, None
+
+    tick = training.ticker("Learning which tokens to merge", 0.84, 0.86)
+    lessons = []
+    for fold, proposer, listed in zip(folds, proposers, lists, strict=True):
+        tick(0)
+        messages = [[listed[token] for token in example.tokens] for example in fold.held_out]
+        rows = Merges.learn(fold.rest).describe(messages, proposer)
+        lessons.append(merges.lesson(fold.held_out, rows))
+    return ranker, lists, train_ranker(lessons, merges.RECIPE, training.seed, tick)
+
+
+def _second_pass(
+    training: Training,
+    folds: Sequence[_Fold],
+    lists: Sequence[Shortlists],
+    lexicon: Lexicon,
+    texts: Sequence[LanguageModel],
+) -> tuple[Ranker, list[Iterator[list[decisions.Candidates]]]]:
+    """The second ranker, and per fold its decisions on the held-out messages."""
+    tick = training.ticker("Reading the context", 0.86, 0.89)
+    messages, lessons = [], []
+    for k, fold in enumerate(folds):
+        tick(k / FOLDS)
+        messages.append([[lists[k][e.source(unit)] for unit in e.units] for e in fold.held_out])
+        rows = describe_in_context(messages[k], Context.learn(fold.rest, lexicon, texts), lexicon)
+        lessons.append(decisions.lesson(fold.held_out, messages[k], rows))
+
+    tick = training.ticker("Learning to rank in context", 0.89, 0.97)
+    ranker = train_ranker(lessons, decisions.RECIPE, training.seed, tick)
+    return ranker, [
+        iter(decisions.decide(messages[k], lesson.rows, ranker.scores(lesson.rows, k)))
+        for k, lesson in enumerate(lessons)
+    ]

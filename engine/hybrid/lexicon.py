@@ -1,4 +1,4 @@
-"""What is known of the standard language apart from the gold: its words and how they are spelled."""
+"""What is known of the standard language apart from the gold: its words and their spelling."""
 
 import functools
 import json
@@ -6,26 +6,27 @@ import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Self
 
 import numpy as np
 import safetensors.numpy
 
 from engine.folder import to_json
-from engine.hybrid import languages
+from engine.hybrid import word_lists
 from engine.hybrid.hashing import Table, hash_prefixes, hash_strings, lengths_of
-from engine.hybrid.spelling import skeleton
+from engine.hybrid.neighbours import Neighbours
 from engine.lm.model import LanguageModel
 
-LOWER, CAPITAL, SHARP_S = 1, 2, 4
 RARE = 100
 """The Zipf value, in hundredths, of a listed word whose frequency is unknown."""
 
 SEARCHED_WORDS = 250_000
-COMMON_WORDS = 40_000
+COMMON_WORDS = 150_000
+FREQUENT_WORDS = 20_000
 SPELLING_SAMPLE = 40_000
 SPELLING_ORDER = 5
-_TABLES = ("frequency", "english", "dictionary", "supplied", "prefixes")
+_TABLES = ("frequency", "english", "lower", "capital", "sharp_s", "supplied", "prefixes")
 
 
 @dataclass(frozen=True)
@@ -34,12 +35,16 @@ class Lexicon:
 
     frequency: Table
     english: Table
-    dictionary: Table
-    """`LOWER`, `CAPITAL` and `SHARP_S`: the ways in which the dictionary writes a word."""
+    lower: Table
+    """The dictionary's lower-case forms: twice the lemma's Zipf value, plus 1 for a lemma."""
+    capital: Table
+    """The same for its forms with a capital."""
+    sharp_s: Table
     supplied: Table
     """Counts in the user's texts and word lists."""
     prefixes: Table
     common: list[str]
+    """Words in lower case, most frequent first."""
     spelling: LanguageModel
 
     @classmethod
@@ -49,25 +54,34 @@ class Lexicon:
             return lexicon
         words = [word for word, _ in supplied.most_common()]
         counts = np.array([supplied[word] for word in words])
-        zipf = np.where(counts > 1, 100 * np.log10(counts / counts.sum() * 1e9), RARE)
+        zipf = np.where(counts > 1, zipf_values(counts), RARE)
         searched = prefix_table(words[:SEARCHED_WORDS], zipf[:SEARCHED_WORDS])
-        lexicon = replace(
+        return replace(
             lexicon,
-            supplied=Table.of(hash_strings([word.casefold() for word in words]), counts, np.add),
+            supplied=Table.of(folded_hashes(words), counts, np.add),
             prefixes=Table.union([lexicon.prefixes, searched]),
+            common=_common(lexicon.common + words),
+            spelling=lexicon.spelling if lexicon.common else _spelling_model(words),
         )
-        if lexicon.common:
-            return lexicon
-        return replace(lexicon, common=words[:COMMON_WORDS], spelling=_spelling_model(words))
 
     @functools.cached_property
-    def by_skeleton(self) -> dict[str, list[str]]:
-        words: dict[str, list[str]] = {}
-        for key, word in zip(
-            skeleton("\n".join(self.common)).split("\n"), self.common, strict=False
-        ):
-            words.setdefault(key, []).append(word)
-        return words
+    def neighbours(self) -> Neighbours:
+        return Neighbours(self.common)
+
+    @functools.cached_property
+    def frequent(self) -> frozenset[str]:
+        return frozenset(self.common[:FREQUENT_WORDS])
+
+    @functools.cached_property
+    def completions(self) -> dict[str, str]:
+        """The most frequent word that begins with each prefix of a frequent word."""
+        words = reversed(self.common[:FREQUENT_WORDS])
+        return {word[:end]: word for word in words for end in range(2, len(word) - 1)}
+
+    def kinds(self, hashes: np.ndarray) -> np.ndarray:
+        """A rough part of speech from 0 to 8: absent, inflected or a lemma, in either case."""
+        lower, capital = (np.sign(v) + v % 2 for v in (self.lower[hashes], self.capital[hashes]))
+        return 3 * lower + capital
 
     def files(self) -> dict[str, bytes]:
         tables = {name: getattr(self, name).entries for name in _TABLES}
@@ -87,33 +101,68 @@ class Lexicon:
         )
 
 
+def folded_hashes(words: Sequence[str]) -> np.ndarray:
+    return hash_strings([word.casefold() for word in words])
+
+
+def zipf_values(counts: np.ndarray) -> np.ndarray:
+    """In hundredths. Rates in a short text overstate its rare words, so its size has a floor."""
+    return 100 * np.log10(counts / max(counts.sum(), 100_000) * 1e9)
+
+
 def prefix_table(words: Sequence[str], zipf: np.ndarray) -> Table:
     """For each prefix, the Zipf value of its most frequent word; a space ends a whole word."""
-    ended = [f"{word.casefold()} " for word in words]
-    return Table.of(hash_prefixes(ended), np.repeat(zipf, lengths_of(ended)))
+    parts = []
+    for start in range(0, len(words), 50_000):
+        ended = [f"{word.casefold()} " for word in words[start : start + 50_000]]
+        values = np.repeat(zipf[start : start + 50_000], lengths_of(ended))
+        parts.append(Table.of(hash_prefixes(ended), values))
+    return Table.union(parts)
 
 
 @functools.lru_cache(maxsize=2)
 def _built_in(language: str) -> Lexicon:
-    words, zipf = languages.frequencies(language)
-    english, english_zipf = languages.frequencies("en" if language else "", "small")
-    forms = languages.word_forms(language)
-    ways = [(LOWER if f.islower() else CAPITAL) | (SHARP_S if "ß" in f else 0) for f in forms]
-    dictionary = Table.of(
-        hash_strings([form.casefold() for form in forms]), np.array(ways), np.bitwise_or
-    )
-    with_sharp_s = {form.casefold(): form.lower() for form in forms if "ß" in form}
-    rare = sorted(forms, key=len)[: max(SEARCHED_WORDS - len(words), 0)]
-    searched = words[:SEARCHED_WORDS] + rare
+    words, zipf = word_lists.frequencies(language)
+    frequency = Table.of(hash_strings(words), np.array(zipf))
+    words, zipf = words[:SEARCHED_WORDS], zipf[:SEARCHED_WORDS]
+    english, english_zipf = word_lists.frequencies("en" if language else "", "small")
+    lower, capital, with_sharp_s, rare = _dictionary(language, frequency, len(words))
+    searched = words + rare
     return Lexicon(
-        frequency=Table.of(hash_strings(words), np.array(zipf)),
+        frequency=frequency,
         english=Table.of(hash_strings(english), np.array(english_zipf)),
-        dictionary=dictionary,
+        lower=lower,
+        capital=capital,
+        sharp_s=Table.counting(hash_strings(list(with_sharp_s))),
         supplied=Table.union([]),
-        prefixes=prefix_table(searched, np.array(zipf[:SEARCHED_WORDS] + [RARE] * len(rare))),
-        common=[with_sharp_s.get(word, word) for word in words[:COMMON_WORDS] if word.isalpha()],
+        prefixes=prefix_table(searched, np.array(zipf + [RARE] * len(rare))),
+        common=_common([with_sharp_s.get(word, word) for word in searched]),
         spelling=_spelling_model(searched),
     )
+
+
+def _dictionary(
+    language: str, frequency: Table, searched: int
+) -> tuple[Table, Table, dict[str, str], list[str]]:
+    """The two tables of forms, the spellings with ß, and short forms to fill up the search."""
+    lower, capital, with_sharp_s = [], [], {}
+    rare: list[str] = []
+    entries = iter(word_lists.lemmas(language).items())
+    while block := dict(islice(entries, 100_000)):
+        forms, lemmas = list(block), list(block.values())
+        hashes, lemma_hashes = folded_hashes(forms), folded_hashes(lemmas)
+        values = 2 * np.maximum(frequency[lemma_hashes], RARE) + (hashes == lemma_hashes)
+        is_lower = np.array([form.islower() for form in forms])
+        lower.append(Table.of(hashes[is_lower], values[is_lower]))
+        capital.append(Table.of(hashes[~is_lower], values[~is_lower]))
+        with_sharp_s |= {form.casefold(): form for form in forms if "ß" in form}
+        if searched < SEARCHED_WORDS:
+            rare = sorted(rare + forms, key=len)[: SEARCHED_WORDS - searched]
+    return Table.union(lower), Table.union(capital), with_sharp_s, rare
+
+
+def _common(words: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys(word.lower() for word in words if word.isalpha()))[:COMMON_WORDS]
 
 
 def _spelling_model(words: Sequence[str]) -> LanguageModel:

@@ -1,32 +1,26 @@
-"""The hybrid as a model: suggests for new messages, and goes to and from a folder."""
+"""The hybrid as a model: two passes over each message, then its merges."""
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
+from itertools import islice
 from typing import Any, Self
 
-from engine.core.suggestions import Suggestion
-from engine.folder import to_json
+from engine.core.suggestions import Candidate, Suggestion
 from engine.folds import FOLDS
-from engine.hybrid import context, shortlists
-from engine.hybrid.context import Context
-from engine.hybrid.decisions import Candidates, decide
-from engine.hybrid.edits import Alphabet
+from engine.hybrid import context, decisions, joint, search, shortlists
+from engine.hybrid.context_features import describe_in_context
 from engine.hybrid.features import describe
-from engine.hybrid.fitting import Parts, fit_parts
-from engine.hybrid.lexicon import Lexicon
-from engine.hybrid.proposer import Proposer, Shared
+from engine.hybrid.fitting import fit_parts
+from engine.hybrid.merges import Span
+from engine.hybrid.parts import Parts
 from engine.hybrid.ranker import Ranker
-from engine.hybrid.shortlists import Shortlist, Shortlists
-from engine.memory import Memory
+from engine.hybrid.shortlists import Shortlist
 from engine.model import Messages, Model
-from engine.neural.ensemble import Ensemble
-from engine.neural.training import one_thread, seeded
-from engine.neural.transducer import Transducer
-from engine.neural.weights import load_weights, weights_to_bytes
+from engine.neural.training import one_thread
 from engine.training import Training
 
-BATCH_TOKENS = 10_000
-BATCH_SOURCES = 4_000
+BATCH_TOKENS = 5_000
+BATCH_SOURCES = 2_000
 CACHED_SOURCES = 100_000
 
 
@@ -43,16 +37,40 @@ class Hybrid(Model):
         model.held_out = held_out
         return model
 
+    @classmethod
+    def restore(cls, files: Mapping[str, bytes], manifest: Mapping[str, Any]) -> Self:
+        with one_thread():
+            return cls(Parts.restore(files))
+
+    def files(self) -> dict[str, bytes]:
+        return self.parts.files()
+
+    def settings(self) -> dict[str, Any]:
+        shared = self.parts.proposer.shared
+        return {
+            "folds": FOLDS,
+            "beam": search.BEAM,
+            "joint_order": joint.ORDER,
+            "word_order": context.WORD_ORDER,
+            "first_pass": asdict(shortlists.RECIPE),
+            "second_pass": asdict(decisions.RECIPE),
+            "built_in_frequencies": len(shared.lexicon.frequency.entries),
+            "built_in_forms": len(shared.lexicon.lower.entries)
+            + len(shared.lexicon.capital.entries),
+            "proposes_merges": self.parts.merger is not None,
+        }
+
     def suggest(self, messages: Messages, *, merges: bool = True) -> list[list[Suggestion]]:
         suggestions = []
         with one_thread():
-            lists = self._shortlists(messages)
-            for batch in _batches(messages):
-                for message in self._decide(batch, lists):
-                    suggestions.append([Suggestion(i, i + 1, c) for i, c in enumerate(message)])
+            for listed in _batches(self._first_pass(messages)):
+                singles = self._second_pass(listed)
+                if merges and self.parts.merger:
+                    singles = self._with_merges(listed, singles, self.parts.merger)
+                suggestions += singles
         return suggestions
 
-    def _shortlists(self, messages: Messages) -> Shortlists:
+    def _first_pass(self, messages: Messages) -> list[list[Shortlist]]:
         if len(self._cache) > CACHED_SOURCES:
             self._cache = {}
         cache, proposer = self._cache, self.parts.proposer
@@ -62,60 +80,57 @@ class Hybrid(Model):
             proposals = proposer.propose(new[start : start + BATCH_SOURCES])
             rows = describe(proposals, proposer)
             cache.update(shortlists.shorten(proposals, rows, self.parts.first_pass.scores(rows)))
-        return cache
+        return [[cache[source] for source in message] for message in messages]
 
-    def _decide(self, messages: Messages, lists: Shortlists) -> list[list[Candidates]]:
-        listed = [[lists[source] for source in message] for message in messages]
+    def _second_pass(self, listed: Sequence[Sequence[Shortlist]]) -> list[list[Suggestion]]:
         if not any(listed):
-            return [[] for _ in messages]
-        rows = self.parts.context.describe(listed)
-        return decide(listed, rows, self.parts.second_pass.scores(rows))
+            return [[] for _ in listed]
+        rows = describe_in_context(listed, self.parts.context, self.parts.proposer.shared.lexicon)
+        decided = decisions.decide(listed, rows, self.parts.second_pass.scores(rows))
+        return [[Suggestion(i, i + 1, c) for i, c in enumerate(message)] for message in decided]
 
-    def files(self) -> dict[str, bytes]:
-        proposer = self.parts.proposer
-        shared = proposer.shared
-        members = proposer.search.ensemble.members
-        characters = {
-            "characters": list(shared.alphabet.characters),
-            "chunks": list(shared.alphabet.chunks),
-            "writes_sharp_s": shared.writes_sharp_s,
-            "changes_case": shared.changes_case,
-            "spellings": proposer.spellings,
-        }
-        return {
-            "memory.json": proposer.memory.to_bytes(),
-            "characters.json": to_json(characters),
-            "first-pass.safetensors": weights_to_bytes(self.parts.first_pass),
-            "second-pass.safetensors": weights_to_bytes(self.parts.second_pass),
-            **{f"member-{k}.safetensors": weights_to_bytes(m) for k, m in enumerate(members)},
-            **shared.lexicon.files(),
-            **self.parts.context.files(),
-        }
+    def _with_merges(
+        self, listed: Sequence[Sequence[Shortlist]], singles: list[list[Suggestion]], merger: Ranker
+    ) -> list[list[Suggestion]]:
+        """Normalize again, with their likely runs as units, the messages that have any."""
+        rows = self.parts.merges.describe(listed, self.parts.proposer)
+        probabilities = iter(rows.probabilities(merger.scores(rows)).tolist())
+        changed, cuts, sources = [], [], []
+        for index, message in enumerate(listed):
+            tokens = [shortlist.source for shortlist in message]
+            pairs = list(islice(probabilities, len(tokens[1:])))
+            if runs := self.parts.merges.likely(tokens, pairs):
+                changed.append(index)
+                cuts.append(_cut(len(tokens), runs))
+                sources.append([" ".join(tokens[start:end]) for start, end in cuts[-1]])
 
-    @classmethod
-    def restore(cls, files: Mapping[str, bytes], manifest: Mapping[str, Any]) -> Self:
-        stored = json.loads(files["characters.json"])
-        alphabet = Alphabet(stored["characters"], stored["chunks"])
-        shared = Shared(
-            Lexicon.restore(files), alphabet, stored["writes_sharp_s"], stored["changes_case"]
-        )
-        with seeded(0), one_thread():
-            members = [Transducer(*alphabet.sizes) for _ in range(FOLDS)]
-            for k, member in enumerate(members):
-                load_weights(member, files[f"member-{k}.safetensors"])
-            ensemble = Ensemble(members)
-        memory = Memory.from_bytes(files["memory.json"])
-        return cls(
-            Parts(
-                Proposer(shared, memory, stored["spellings"], ensemble),
-                Context.restore(files),
-                Ranker.restore(files["first-pass.safetensors"], shortlists.RECIPE),
-                Ranker.restore(files["second-pass.safetensors"], context.RECIPE),
-            )
-        )
+        again = self._second_pass(self._first_pass(sources))
+        for index, cut, suggestions in zip(changed, cuts, again, strict=True):
+            singles[index] = [
+                suggestion
+                for (span, probability), whole in zip(cut.items(), suggestions, strict=True)
+                for suggestion in _merged(whole, singles[index][slice(*span)], probability)
+            ]
+        return singles
 
 
-def _batches(messages: Messages) -> Iterator[Sequence[Sequence[str]]]:
+def _cut(tokens: int, runs: Mapping[Span, float]) -> dict[Span, float]:
+    """The runs and every token outside them, in order."""
+    inside = {token for start, end in runs for token in range(start, end)}
+    alone = {(token, token + 1): 0.0 for token in range(tokens) if token not in inside}
+    return dict(sorted({**alone, **runs}.items()))
+
+
+def _merged(whole: Suggestion, parts: list[Suggestion], probability: float) -> list[Suggestion]:
+    """One unit if that is likelier to be right than its tokens alone."""
+    alone = (1 - probability) * sum(part.confidence for part in parts) / len(parts)
+    if probability * whole.confidence <= alone:
+        return parts
+    candidates = tuple(Candidate(c.target, probability * c.probability) for c in whole.candidates)
+    return [Suggestion(parts[0].start, parts[-1].end, candidates, tuple(parts))]
+
+
+def _batches(messages: list[list[Shortlist]]) -> Iterator[list[list[Shortlist]]]:
     start = tokens = 0
     for end, message in enumerate(messages, 1):
         tokens += len(message)

@@ -19,6 +19,7 @@ UNGUIDED = 2
 WORD_BONUS = 2.0
 ZIPF_BONUS = 0.006
 BATCH = 256
+NEURAL_FLOOR = 1e-12
 
 _ANY_WORD = 800
 _SPACE_HASH, _SPACE_POWER = hash_strings([" "]), powers(np.array([1]))
@@ -112,7 +113,7 @@ class Search:
     ) -> _Beam:
         """Rewrite one more character; words from number `going_on` end with it."""
         edits = self.edits
-        neural = np.log(np.take_along_axis(classes, edits.classes[characters], 1) + 1e-12)
+        neural = np.log(np.take_along_axis(classes, edits.classes[characters], 1) + NEURAL_FLOOR)
         neural += beam.neural[:, None]
         joint, joint_states = self.joint.step(beam.joint_state, characters)
         joint += beam.joint[:, None]

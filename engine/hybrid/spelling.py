@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 
 from engine.core.units import lookup_key
 
 _STRETCHED = re.compile(r"([^\W\d])\1{2,}")
-_DOUBLED = re.compile(r"(.)\1+")
+_DOUBLED = re.compile(r"(.)(?=\1)")
 _NOT_A_LETTER = re.compile(r"[^\w\n]|_")
 
 
@@ -53,7 +53,13 @@ def plain(source: str) -> str:
 def skeleton(text: str) -> str:
     """Only the bare letters, none of them doubled: `Grüezi-Wooohl` as `gruezi` and `wohl` joined."""
     letters = _NOT_A_LETTER.sub("", unicodedata.normalize("NFKD", text).casefold())
-    return _DOUBLED.sub(lambda run: run[1], letters)
+    return _DOUBLED.sub("", letters)
+
+
+def skeletons(texts: Sequence[str]) -> list[str]:
+    """The skeleton of each text, several times faster than one at a time."""
+    lines = "\n".join([text.replace("\n", " ") for text in texts])
+    return skeleton(lines).split("\n") if texts else []
 
 
 def scripts(characters: Iterable[str]) -> set[str]:

@@ -1,42 +1,17 @@
 """Finds the word lists that `wordfreq` and `simplemma` ship for a language tag."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-import langcodes
 import wordfreq
 from simplemma.strategies import DefaultDictionaryFactory
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-# Dialects and historical stages that are normalized to another language's standard.
-_STANDARDS = {
-    **dict.fromkeys(("gsw", "swg", "bar", "wae", "ksh", "pfl", "sxu", "vmf", "gmh"), "de"),
-    **dict.fromkeys(("vls", "zea", "dum"), "nl"),
-    **dict.fromkeys(("frm", "fro"), "fr"),
-    "enm": "en",
-    "osp": "es",
-}
 # The names that the two packages use where they depart from the standard tag.
 _ALIASES = {
     **dict.fromkeys(("hr", "sr", "bs", "sh", "cnr"), ("sh", "hbs")),
     "no": ("nb",),
     "fil": ("tl",),
 }
-
-
-def standard_language(tag: str) -> str:
-    """`de` for `de`, `deu`, `de-CH` and `gsw`; empty for what names no language."""
-    if langcodes.tag_is_valid(tag):
-        code = langcodes.Language.get(tag).language or ""
-        return _STANDARDS.get(code, code)
-    return ""
-
-
-def is_swiss(tag: str) -> bool:
-    """Whether the tag's standard German writes ss for ß."""
-    if not langcodes.tag_is_valid(tag):
-        return False
-    language = langcodes.Language.get(tag)
-    return language.language in ("gsw", "wae") or language.territory in ("CH", "LI")
 
 
 def _name_among(language: str, available: Iterable[str]) -> str | None:
@@ -53,7 +28,7 @@ def frequencies(language: str, size: str = "best") -> tuple[list[str], list[int]
     return words, [900 - centibels for centibels, band in enumerate(bands) for _ in band]
 
 
-def word_forms(language: str) -> list[str]:
-    """The dictionary's inflected forms, with their capitals."""
+def lemmas(language: str) -> Mapping[str, str]:
+    """The dictionary's inflected forms, with their capitals, and the lemma of each."""
     name = _name_among(language, SUPPORTED_LANGUAGES)
-    return list(DefaultDictionaryFactory(0).get_dictionary(name)) if name else []
+    return DefaultDictionaryFactory(0).get_dictionary(name) if name else {}
