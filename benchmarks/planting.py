@@ -28,7 +28,8 @@ def plant(
     memory = Memory.of(examples)
     places = [(e, u) for e, example in enumerate(examples) for u in range(len(example.units))]
     chance.shuffle(places)
-    gold, planted = list(examples), []
+    gold = list(examples)
+    planted: list[Planted] = []
     for kind in cycle(KINDS):
         if len(planted) == count:
             break

@@ -15,8 +15,9 @@ from rapidfuzz.distance import OSA, Indel
 
 from engine.core.suggestions import Suggestion
 from engine.core.units import Example
-from engine.hybrid import languages
 from engine.hybrid.spelling import skeleton
+from engine.hybrid.word_lists import frequencies
+from engine.languages import standard_language
 from engine.memory import Memory
 
 ORIGINAL_LEFT = "original left"
@@ -100,7 +101,7 @@ def contradictions(
 
 @functools.lru_cache(maxsize=1)
 def _zipf_values(language: str) -> dict[str, int]:
-    return dict(zip(*languages.frequencies(languages.standard_language(language)), strict=True))
+    return dict(zip(*frequencies(standard_language(language)), strict=True))
 
 
 class _Gold:

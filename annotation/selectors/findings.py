@@ -113,7 +113,7 @@ def _deviations(corpus: Corpus) -> Iterator[Finding]:
 
 def _deviating_units(corpus: Corpus) -> Iterator[tuple[int, Usual]]:
     # Without the join of `gold_units`: this reads the index alone, and hidden documents are rare.
-    units = Unit.objects.filter(corpus=corpus, gold=True)
+    units: QuerySet[Unit] = Unit.objects.filter(corpus=corpus, gold=True)
     if corpus.documents.filter(state=Document.State.HIDDEN).exists():
         units = gold_units(corpus)
     frequent = units.values("source_key").annotate(n=Count("pk")).filter(n__gt=USUAL)

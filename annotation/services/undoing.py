@@ -88,7 +88,7 @@ def _edit(step: Step, standing: Standing, record: Undo) -> saving.Edit | None:
     base = standing.shown_to(version.author_id, version.capacity)
     return saving.Edit(
         step.message.pk,
-        base and base.pk,
+        base.pk if base else None,
         result.units,
         result.state,
         version.author,

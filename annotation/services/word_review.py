@@ -91,7 +91,7 @@ def decide(
         edits.append(
             saving.Edit(
                 message_id=pk,
-                base_revision=base and base.pk,
+                base_revision=base.pk if base else None,
                 units=tuple(units.values()),
                 state=State.DRAFT,
                 author=person,

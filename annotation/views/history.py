@@ -16,7 +16,7 @@ from annotation.services import undoing
 from annotation.views.query import Id, cleaned
 from annotation.views.request import SignedIn
 
-KINDS = {
+KINDS: dict[str, str] = {
     Changeset.Kind.EDIT: "Edit",
     Changeset.Kind.BULK: "Review by word",
     Changeset.Kind.IMPORT: "Import",
