@@ -12,7 +12,8 @@ from engine.evaluation.baselines import most_frequent, translations
 from engine.evaluation.report import evaluate
 from engine.evaluation.scores import score
 from engine.evaluation.statistics import corpus_statistics
-from engine.hybrid.languages import standard_language, word_forms
+from engine.hybrid.word_lists import lemmas
+from engine.languages import standard_language
 
 
 def assess(
@@ -37,11 +38,13 @@ def assess(
         predicted = [cross_fitted[pk] for pk in scored]
     else:
         predicted = suggest_all(model, (example.tokens for example in gold), tick)
-    words = {word.casefold() for word in word_forms(standard_language(language))}
+    forms = lemmas(standard_language(language))
+
+    def is_word(word: str) -> bool:
+        return word in forms or word.capitalize() in forms
+
     report: dict[str, Any] = dict(
-        evaluate(
-            gold, predicted, train, keep_units=units_given, is_word=lambda w: w.casefold() in words
-        )
+        evaluate(gold, predicted, train, keep_units=units_given, is_word=is_word)
     )
     if not units_given and any(report["merges"].values()):
         report["units_given"] = _with_units_given(model, gold, train, lambda _: tick(1))

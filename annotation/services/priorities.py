@@ -8,10 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 
 from annotation.models import Corpus, Gold, Passage, Split, Token
-from engine.retraining.teaching import teaching_order
-
-RANKED = 300
-"""Far more passages than get annotated between two trainings; the rest keep their order."""
+from engine.retraining.teaching import RANKED_PASSAGES, teaching_order
 
 
 def store_priorities(corpus: Corpus) -> None:
@@ -28,9 +25,9 @@ def store_priorities(corpus: Corpus) -> None:
     order = teaching_order(
         {passage: np.frombuffer(found, np.int64) for passage, found in sorted(words.items())},
         [numbers[word_type] for word_type in known if word_type in numbers],
-        RANKED,
+        RANKED_PASSAGES,
     )
     with transaction.atomic():
         corpus.passages.exclude(priority=0).update(priority=0)
-        ranked = [Passage(pk=pk, priority=RANKED - rank) for rank, pk in enumerate(order)]
+        ranked = [Passage(pk=pk, priority=RANKED_PASSAGES - rank) for rank, pk in enumerate(order)]
         Passage.objects.bulk_update(ranked, ["priority"])

@@ -5,6 +5,9 @@ from collections.abc import Collection, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
+RANKED_PASSAGES = 300
+"""Far more than get annotated between two trainings; the rest keep their order."""
+
 Words = NDArray[np.int64]
 
 
