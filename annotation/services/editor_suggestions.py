@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from annotation.errors import Refusal
 from annotation.models import Corpus, Message, Passage
 from annotation.selectors.editor_feed import lacking_suggestions
-from annotation.selectors.proposals import Proposal, Proposer
+from annotation.selectors.proposals import Choice, Proposal, Proposer
 from annotation.services.suggesting import ask, presuggest
 from engine.core.suggestions import Suggestion
 
@@ -40,7 +40,10 @@ def propose_merged(
     proposal = proposer.propose(source, suggestion, model.number if model else None)
     proposal["merge"] = False
     # An engine that knows nothing better hands the source back, which would undo the merge.
+    choices: dict[str, Choice] = {}
     for choice in proposal["candidates"]:
         if choice["target"] == source and not choice["gold"]:
             choice["target"] = "".join(tokens[start:end])
+        choices.setdefault(choice["target"], choice)
+    proposal["candidates"] = list(choices.values())
     return proposal

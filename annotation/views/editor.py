@@ -4,7 +4,7 @@ from typing import Any
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from annotation.models import Corpus, Document, Passage
@@ -34,11 +34,7 @@ _PAGES = {"done": "continue", "review": "review-word", "concordance": "concordan
 def editor_context(request: SignedIn, corpus: Corpus, passage: Passage) -> dict[str, Any]:
     """For editor/passage.html. Another feed, such as curation's, replaces some of the `urls`."""
     urls = {key: reverse(name, args=[corpus.slug, 0]) for key, name in _WITH_ID.items()}
-    for key, name in _PAGES.items():
-        try:
-            urls[key] = reverse(name, args=[corpus.slug])
-        except NoReverseMatch:
-            urls[key] = ""
+    urls |= {key: reverse(name, args=[corpus.slug]) for key, name in _PAGES.items()}
     return {
         "corpus": corpus,
         "passage": passage,

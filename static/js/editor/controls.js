@@ -46,7 +46,7 @@ export function listenToKeys(editor) {
       ["Control", "Meta"].includes(event.key) ||
       (event.key === "c" && (event.ctrlKey || event.metaKey));
     if (astray && !copying) typing.input.focus({ preventScroll: true });
-    if (document.activeElement !== typing.input) return elsewhere(event, editor);
+    if (astray ? copying : event.target !== typing.input) return elsewhere(event, editor);
     const command = reader.read(event, typing.active);
     if (command === undefined) return;
     event.preventDefault();

@@ -87,7 +87,10 @@ export class Details {
     const history = await this.server.get("history", message.id);
     if (look === this.#drawn) this.history = history;
     return history.map(({ author, capacity, created, state, units }, index) => {
-      const who = capacity === "import" ? "imported" : author || capacity;
+      const who =
+        capacity === "import"
+          ? "imported"
+          : (message.capacity === "curator" ? "" : author) || capacity;
       const command = { "data-command": "restore", "data-value": String(index) };
       const restore = element("button", { type: "button", class: "small", ...command }, "Restore");
       const byline = hint(`${who} · ${WHEN.format(new Date(created))} · ${state}`);
@@ -105,7 +108,9 @@ function thread(message) {
   const comments = message.comments.map(({ author, kind, token, text, created }) => {
     const word =
       token === null ? "" : ` on “${sourceOf(message, { start: token, end: token + 1 })}”`;
-    const byline = hint(`${author} · ${kind}${word} · ${WHEN.format(new Date(created))}`);
+    const byline = hint(
+      `${author ? `${author} · ` : ""}${kind}${word} · ${WHEN.format(new Date(created))}`,
+    );
     return element("article", {}, byline, element("p", { class: "comment" }, text));
   });
   return comments.length ? comments : [hint("Nobody has commented on this message.")];

@@ -79,7 +79,7 @@ export const KEYS = [
     onUnit: { PageUp: "pageUp", PageDown: "pageDown" },
     does: "The document's previous or next passage",
   },
-  { label: "?", onUnit: { "?": "ask" }, does: "Ask the curator", button: "Ask" },
+  { label: "?", onUnit: { "?": "ask" }, does: "Ask the curator" },
   {
     label: "Ctrl+Z",
     onUnit: { "Ctrl+z": "undo" },
@@ -94,7 +94,7 @@ export const KEYS = [
     button: "Redo",
   },
   { label: ".", onUnit: { ".": "more" }, does: "Then one of the letters below" },
-  { label: ". a", onUnit: { ". a": "review" }, does: "All occurrences", button: "All occurrences" },
+  { label: ". a", onUnit: { ". a": "review" }, does: "All occurrences", button: "Occurrences" },
   { label: ". c", onUnit: { ". c": "concordance" }, does: "Concordance", button: "Concordance" },
   { label: ". l", onUnit: { ". l": "language" }, does: "Language", button: "Language" },
   { label: ". x", onUnit: { ". x": "exclude" }, does: "Exclude or include", button: "Exclude" },

@@ -1,5 +1,6 @@
 /** Turns edits and comments into the outbox's requests, and settles the ones that were parked. */
 
+import { requestId } from "../api.js";
 import { adopt } from "./passages.js";
 import { forSaving } from "./units.js";
 
@@ -9,13 +10,6 @@ import { forSaving } from "./units.js";
 
 /** @param {Message} message */
 export const chainOf = (message) => `${message.capacity}:${message.id}`;
-
-/** `crypto.randomUUID` is missing on a site that is served over plain HTTP. */
-function requestId() {
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  const hex = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-  return hex.replace(/^(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
-}
 
 export class Saving {
   /** By chain, for passages that were read before the save. @type {Map<string, SavedVersion>} */

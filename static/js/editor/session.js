@@ -145,18 +145,15 @@ export class Session {
   merge() {
     const { message, unit } = this;
     const next = message.units[this.index + 1];
-    if (!next) this.notice = "This is the message's last unit; there is nothing to merge it with.";
-    else if (units.disputeAt(message, unit) !== units.disputeAt(message, next)) {
-      this.#mergeAcrossDispute(next);
-    } else this.#replace([units.merged(message, unit, next)]);
-  }
-
-  /** The answers no longer fit once a unit reaches out of their region. @param {Unit} next */
-  #mergeAcrossDispute(next) {
-    const { message, unit } = this;
-    if ([unit, next].some((u) => u.target === null && units.disputeAt(message, u))) {
-      this.notice = "Settle the disagreement first, then merge.";
-    } else this.#replace([units.merged(message, unit, next)]);
+    if (!next) {
+      this.notice = "This is the message's last unit; there is nothing to merge it with.";
+      return;
+    }
+    const whole = units.merged(message, unit, next);
+    const disputed = [unit, next].some((part) => doubtOf(message, part) === "dispute");
+    // Outside its region, a dispute would no longer stand in the way of confirming.
+    if (disputed && !units.disputeAt(message, whole)) this.notice = "Choose an answer first.";
+    else this.#replace([whole]);
   }
 
   takeApart() {
@@ -168,7 +165,7 @@ export class Session {
   /** A finished message stays gold through an edit, or says that it has stopped being so. @param {Unit[]} others */
   #replace(others) {
     const { message } = this;
-    const { start, end } = { start: others[0].start, end: others[others.length - 1].end };
+    const [start, end] = [others[0].start, others[others.length - 1].end];
     if (
       message.units.some(
         (u) => (u.start < start && start < u.end) || (u.start < end && end < u.end),
