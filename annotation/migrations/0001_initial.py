@@ -1635,7 +1635,16 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="unit",
             index=models.Index(
-                fields=["corpus", "target_key", "gold", "owner", "document", "message", "start"],
+                fields=[
+                    "corpus",
+                    "target_key",
+                    "source_key",
+                    "gold",
+                    "owner",
+                    "document",
+                    "message",
+                    "start",
+                ],
                 name="spellings_of_a_reading",
             ),
         ),
