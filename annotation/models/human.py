@@ -146,7 +146,10 @@ class Unit(models.Model):
                 name="readings_of_a_spelling",
             ),
             models.Index(
-                fields=["corpus", "target_key", "gold", "owner", "document", "message", "start"],
+                fields=[
+                    *("corpus", "target_key", "source_key", "gold", "owner", "document"),
+                    *("message", "start"),
+                ],
                 name="spellings_of_a_reading",
             ),
         ]
