@@ -22,13 +22,22 @@ from engine.evaluation.comparison import compare
 
 render = tables.render
 
-# The language models of each row built on the ensemble. The word list is text 1.
+# A system, and the text it gets beside the gold: the word list, or that and the running text.
+RUNS = (
+    ("csmt", ""),
+    ("csmt", " + words"),
+    ("csmt", " + extra"),
+    ("csmt-segment", ""),
+    ("csmt-segment", " + extra"),
+    ("hybrid", " + extra"),
+)
+# The language models of each row built on the ensemble.
 ED_ROWS = {
     "ed-ensemble": (),
     "ed + gold words": ("words of gold",),
     "ed-lm": ("words of gold", "characters of gold"),
     "ed + extra characters": ("characters of text",),
-    "ed + extra words": ("words of gold", "words of text"),
+    "ed + extra words + gold words": ("words of gold", "words of text"),
     "ed + extra characters + gold words": ("characters of text", "words of gold"),
 }
 # cSMTiser's CPU seconds with the word list, over those of Phonetisaurus on the same machine.
@@ -64,7 +73,7 @@ class Experiment:
         words, text = self.corpus.word_lists(self.corpora), self.corpus.running_texts(self.corpora)
         if not words or not text:
             sys.exit(f"{self.corpora / 'standard'} lacks the extra text for {self.corpus.name}.")
-        self.texts = {"": [], " + words": words, " + text": text, " + both": words + text}
+        self.texts = {"": [], " + words": words, " + extra": words + text}
 
     def add(self, name: str, work: Callable[[], Rows]) -> None:
         kept = self.keep and self.keep / f"{self.corpus.name} {name}.json"
@@ -102,9 +111,9 @@ class Experiment:
 
     def encoder_decoders(self) -> Rows:
         """Train the five networks once; every row tunes its own weights on top of them."""
-        full, row = self.fit("ed-lm", " + both")
+        full, row = self.fit("ed-lm", " + extra")
         assert isinstance(full, Ed)
-        rows = {"ed-lm + both": row}
+        rows = {"ed-lm + extra": row}
         alphabet, members = full.ensemble.alphabet, full.ensemble.members
         variants = {f"ed {n}": Ed(Ensemble(alphabet, [m])) for n, m in enumerate(members, 1)}
         for name, models in ED_ROWS.items():
@@ -140,16 +149,10 @@ def _measure(experiment: Experiment) -> dict[str, Any]:
     corpus, test = experiment.corpus, experiment.test
     for name, messages in baselines(test, experiment.train, keep_units=True).items():
         experiment.rows[name] = {"output": [[unit.target for unit in m] for m in messages]}
-    if corpus.historical:
-        for extra in tables.EXTRAS:
-            experiment.add_system("csmt", extra)
-            experiment.add_system("csmt-segment", extra)
-    else:
+    if not corpus.historical:
         experiment.add("ed", experiment.encoder_decoders)
-        for extra in ("", " + both"):
-            experiment.add_system("csmt", extra)
-            experiment.add_system("csmt-segment", extra)
-    experiment.add_system("hybrid", " + both")
+    for system, extra in RUNS:
+        experiment.add_system(system, extra)
 
     rows = {
         name: corpus.score(test, row["output"]) | {k: v for k, v in row.items() if k != "output"}

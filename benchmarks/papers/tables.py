@@ -3,27 +3,27 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-EXTRAS = ("", " + words", " + text", " + both")
 _SLOVENE_TESTS = [
-    *((f"csmt{extra}", f"csmt-segment{extra}") for extra in EXTRAS),
-    ("csmt", "csmt + both"),
-    ("csmt-segment", "csmt-segment + both"),
-    ("csmt-segment + both", "hybrid + both"),
+    ("csmt", "csmt-segment"),
+    ("csmt + extra", "csmt-segment + extra"),
+    ("csmt", "csmt + extra"),
+    ("csmt-segment", "csmt-segment + extra"),
+    ("csmt-segment + extra", "hybrid + extra"),
 ]
 # The pairs of rows that the papers' findings rest on.
 TESTS = {
     "archimob": [
         ("lookup", "csmt"),
-        ("csmt", "csmt + both"),
+        ("csmt", "csmt + extra"),
         ("csmt", "ed-ensemble"),
         ("ed 1", "ed-ensemble"),
         ("ed-ensemble", "ed + gold words"),
         ("ed-ensemble", "ed + extra characters"),
-        ("ed-ensemble", "ed + extra words"),
-        ("ed-ensemble", "ed-lm + both"),
-        ("csmt + both", "ed-lm + both"),
-        ("csmt + both", "csmt-segment + both"),
-        ("csmt-segment + both", "hybrid + both"),
+        ("ed-ensemble", "ed + extra words + gold words"),
+        ("ed-ensemble", "ed-lm + extra"),
+        ("csmt + extra", "ed-lm + extra"),
+        ("csmt + extra", "csmt-segment + extra"),
+        ("csmt-segment + extra", "hybrid + extra"),
     ],
     "bohoric": _SLOVENE_TESTS,
     "gaj": _SLOVENE_TESTS,
@@ -33,21 +33,22 @@ TESTS = {
 LUSETTI = {
     "lookup": 84.45,
     "csmt": 85.30,
-    "csmt + both": 86.35,
+    "csmt + words": None,
+    "csmt + extra": 86.35,
     "ed": 85.03,
     "ed-ensemble": 87.03,
     "ed + gold words": 87.15,
     "ed-lm": None,
     "ed + extra characters": 87.38,
-    "ed + extra words": 87.61,
+    "ed + extra words + gold words": 87.61,
     "ed + extra characters + gold words": 87.38,
-    "ed-lm + both": 87.57,
+    "ed-lm + extra": 87.57,
     "csmt-segment": None,
-    "csmt-segment + both": None,
-    "hybrid + both": None,
+    "csmt-segment + extra": None,
+    "hybrid + extra": None,
 }
-# Character error rates on Bohorič and Gaj: Tables 2 and 3 of Ljubešić et al. (2016). Their Kres
-# corpus stands beside the running text; they used no word list.
+# Character error rates on Bohorič and Gaj: Tables 2 and 3 of Ljubešić et al. (2016). Their two
+# corpora together stand beside our extra text.
 LJUBESIC = {
     "leave_as_is": (17.63, 3.13),
     "lookup": (6.46, 1.43),
@@ -56,12 +57,9 @@ LJUBESIC = {
     "csmt": (1.55, 1.01),
     "csmt-segment": (1.92, 1.15),
     "csmt + words": (None, None),
-    "csmt-segment + words": (None, None),
-    "csmt + text": (1.50, 0.90),
-    "csmt-segment + text": (1.40, 0.94),
-    "csmt + both": (1.51, 0.91),
-    "csmt-segment + both": (1.33, 0.93),
-    "hybrid + both": (None, None),
+    "csmt + extra": (1.51, 0.91),
+    "csmt-segment + extra": (1.33, 0.93),
+    "hybrid + extra": (None, None),
 }
 PUBLISHED = {
     "archimob": LUSETTI,

@@ -1,15 +1,18 @@
 """Monotone phrase-based decoding with cube pruning (Chiang 2007), and its n-best lists."""
 
 import heapq
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from operator import attrgetter, mul
 from typing import NamedTuple
 
+import kenlm
+
 from engine.alignment import Chunks
-from engine.csmt.fluency import FINISHED, Fluency
 from engine.csmt.phrases import LONGEST, Option, PhraseTable
+from engine.lm.arpa import escape
+from engine.lm.model import LN_10, LanguageModel
 from engine.tuning.mert import Features
 
 BEAM = 10
@@ -31,7 +34,7 @@ class _Node:
 
     score: float
     text: str
-    context: str
+    states: list[kenlm.State]
     parent: "_Node | None" = None
     chunks: Chunks = ()
     features: Features = ()
@@ -46,28 +49,32 @@ class _Node:
         return nodes
 
 
-_Options = list[tuple[float, Option]]
+# Each option's weighted score, the option, and its target as KenLM reads it.
+_Options = list[tuple[float, Option, list[str]]]
 
 
 class Decoder:
     """Translates under one set of weights. Every text begins and ends with a space."""
 
-    def __init__(self, table: PhraseTable, fluency: Fluency, weights: Features) -> None:
+    def __init__(
+        self, table: PhraseTable, models: Sequence[LanguageModel], weights: Features
+    ) -> None:
         self.table = table
-        self.fluency = fluency
-        self.model_weights = weights[: len(fluency.models)]
-        self.phrase_weights = weights[len(fluency.models) :]
+        self.models = models
+        self.phrase_weights = weights[len(models) :]
+        self._scorers = [(i, model.kenlm.BaseScore, weights[i]) for i, model in enumerate(models)]
+        self._reach = max(model.order for model in models) - 1
         self._options: dict[str, _Options] = {}
 
     def translate(self, text: str, kept: Container[int], size: int) -> list[Translation]:
         """Up to `size` distinct translations, best first, that keep the spaces at `kept`."""
-        stacks = [[_Node(0.0, "", self.fluency.begin())]]
+        stacks = [[_Node(0.0, "", [model.begin() for model in self.models])]]
         for end in range(1, len(text) + 1):
             grids = []
             for start in range(max(end - LONGEST, 0), end):
                 if options := self._allowed(text[start:end], start, kept):
                     grids.append((stacks[start], options))
-            stacks.append(self._fill(grids, FINISHED if end == len(text) else ""))
+            stacks.append(self._fill(grids, last=end == len(text)))
         found: dict[str, Translation] = {}
         for _, (score, path) in zip(range(3 * size), _best_paths(stacks[-1][0]), strict=False):
             chunks = tuple(chunk for node in reversed(path) for chunk in node.chunks)
@@ -83,31 +90,41 @@ class Decoder:
         if options is None:
             options = self._options[phrase] = sorted(
                 (
-                    (sum(map(mul, option.features, self.phrase_weights)), option)
-                    for option in self.table.options(phrase)
+                    (sum(map(mul, o.features, self.phrase_weights)), o, list(map(escape, o.target)))
+                    for o in self.table.options(phrase)
                 ),
                 reverse=True,
             )
         if " " not in phrase:
             return options
         return [
-            (score, option)
-            for score, option in options
-            if not (option.joins and any(start + offset in kept for offset in option.joins))
+            entry
+            for entry in options
+            if not (entry[1].joins and any(start + offset in kept for offset in entry[1].joins))
         ]
 
-    def _fill(self, grids: list[tuple[list[_Node], _Options]], suffix: str) -> list[_Node]:
+    def _fill(self, grids: list[tuple[list[_Node], _Options]], last: bool) -> list[_Node]:
         """The best ways to extend a stack's node by a phrase's option; both are sorted."""
-        advance, weights = self.fluency.advance, self.model_weights
-        heap: list[tuple[float, int, int, int, Features, str]] = []
+        scorers, new_state = self._scorers, kenlm.State
+        heap: list[tuple[float, int, int, int, list[float], list[kenlm.State]]] = []
 
         def push(grid: int, row: int, column: int) -> None:
             stack, options = grids[grid]
-            if row < len(stack) and column < len(options):
-                parent, (score, option) = stack[row], options[column]
-                gains, context = advance(parent.context, option.target + suffix)
-                score += parent.score + sum(map(mul, gains, weights))
-                heapq.heappush(heap, (-score, grid, row, column, gains, context))
+            if row == len(stack) or column == len(options):
+                return
+            parent, (score, _, symbols) = stack[row], options[column]
+            if last:
+                symbols = [*symbols, "</s>"]
+            gains, states = [], parent.states.copy()
+            for index, base_score, weight in scorers:
+                gain, state = 0.0, states[index]
+                for symbol in symbols:
+                    gain += base_score(state, symbol, state := new_state())
+                gain *= LN_10
+                score += weight * gain
+                gains.append(gain)
+                states[index] = state
+            heapq.heappush(heap, (-score - parent.score, grid, row, column, gains, states))
 
         for grid in range(len(grids)):
             push(grid, 0, 0)
@@ -116,21 +133,22 @@ class Decoder:
         for _ in range(POPS):
             if not heap or heap[0][0] > worst or len(nodes) == BEAM:
                 break
-            cost, grid, row, column, gains, context = heapq.heappop(heap)
+            cost, grid, row, column, gains, states = heapq.heappop(heap)
             stack, options = grids[grid]
             parent, option = stack[row], options[column][1]
             text = parent.text + option.target
             # Many cuts into phrases spell the same text; only the best may take a place. That
             # never costs the best translation, but a runner-up may get less than its best score.
             if text not in nodes or nodes[text].score < -cost:
-                features = gains + option.features
-                nodes[text] = _Node(-cost, text, context, parent, option.chunks, features)
+                features = (*gains, *option.features)
+                nodes[text] = _Node(-cost, text, states, parent, option.chunks, features)
             push(grid, row, column + 1)
             if column == 0:
                 push(grid, row + 1, 0)
         winners: dict[str, _Node] = {}
         for node in sorted(nodes.values(), key=attrgetter("score"), reverse=True):
-            if (winner := winners.setdefault(node.context, node)) is not node:
+            context = "" if last else node.text[-self._reach :]
+            if (winner := winners.setdefault(context, node)) is not node:
                 winner.rivals.append(node)
         return list(winners.values())
 

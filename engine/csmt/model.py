@@ -9,7 +9,6 @@ from rapidfuzz.distance import Levenshtein
 from engine.alignment import Chunks, align
 from engine.core.units import Example
 from engine.csmt.decoder import BEAM, Decoder
-from engine.csmt.fluency import Fluency
 from engine.csmt.phrases import LONGEST, Aligned, PhraseTable, extract
 from engine.lm.model import LanguageModel, max_order
 from engine.training import Tick, Training
@@ -49,7 +48,7 @@ class Csmt(LogLinear):
         ]
         super().__init__([*fluency, *PHRASE_FEATURES])
         self.table = table
-        self.fluency = Fluency(models)
+        self.models = models
 
     @classmethod
     def train(cls, training: Training) -> Self:
@@ -73,8 +72,7 @@ class Csmt(LogLinear):
         model.tune(dev, training.ticker("Tuning the weights", 0.4, 0.9))
         if len(examples) < len(training.examples):
             tick = training.ticker("Adding the held-out gold", 0.9, 1)
-            model.table, models = build(training.examples, tick)
-            model.fluency = Fluency(models)
+            model.table, model.models = build(training.examples, tick)
         return model
 
     @classmethod
@@ -86,7 +84,7 @@ class Csmt(LogLinear):
         return model
 
     def files(self) -> dict[str, bytes]:
-        models = {f"characters-{n}.arpa": m.arpa for n, m in enumerate(self.fluency.models)}
+        models = {f"characters-{n}.arpa": m.arpa for n, m in enumerate(self.models)}
         return super().files() | models | {"phrases.json": self.table.to_bytes()}
 
     def settings(self) -> dict[str, Any]:
@@ -100,7 +98,7 @@ class Csmt(LogLinear):
         }
 
     def rank(self, sources: Sequence[str], weights: Features, tick: Tick) -> list[list[Output]]:
-        decoder = Decoder(self.table, self.fluency, weights)
+        decoder = Decoder(self.table, self.models, weights)
         ranked = []
         for index, source in enumerate(sources):
             tick(index / len(sources))

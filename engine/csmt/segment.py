@@ -31,7 +31,7 @@ class CsmtSegment(Csmt):
                 yield " ".join(map(example.source, units)), normalized_text(units)
 
     def choose(self, messages: Messages, merges: bool, tick: Tick) -> list[list[Choice]]:
-        decoder = Decoder(self.table, self.fluency, self.weights)
+        decoder = Decoder(self.table, self.models, self.weights)
         chosen = []
         for index, tokens in enumerate(messages):
             choices: list[Choice] = []

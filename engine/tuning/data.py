@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import ceil
 
 from engine.core.units import Example
+from engine.languages import writes_sharp_s
 from engine.texts import read_text
 from engine.training import Training
 
@@ -36,7 +37,7 @@ def standard_texts(training: Training) -> list[Lines]:
     """Each extra text, without capitals or ß if the gold does without them."""
     targets = [unit.target for example in training.examples for unit in example.units]
     lower = 100 * sum(target != target.lower() for target in targets) < len(targets)
-    sharp_s = "ß" if any("ß" in target for target in targets) else "ss"
+    sharp_s = "ß" if writes_sharp_s(targets, training.language) else "ss"
     texts = []
     for path in training.texts:
         training.report(0, "Reading the standard texts")

@@ -7,7 +7,6 @@ import pytest
 import engine
 from engine import Example
 from engine.csmt import decoder, model
-from engine.csmt.fluency import Fluency
 from engine.csmt.phrases import extract
 from engine.lm import model as language_models
 from engine.lm.model import LanguageModel
@@ -47,7 +46,7 @@ def test_without_pruning_the_best_translation_is_that_of_exhaustive_search(monke
         sums = map(sum, zip(*(option.features for option in options), strict=True))
         score = sum(map(mul, [*(each.score(target) for each in models), *sums], weights))
         expected[target] = max(score, expected.get(target, -math.inf))
-    found = decoder.Decoder(TABLE, Fluency(models), weights).translate(" abab ", (), 1000)
+    found = decoder.Decoder(TABLE, models, weights).translate(" abab ", (), 1000)
     scores = {"".join(t.chunks): sum(map(mul, t.features, weights)) for t in found}
     assert scores.keys() == expected.keys()
     assert list(scores.values()) == pytest.approx([t.score for t in found])
@@ -103,6 +102,6 @@ def test_a_stock_kenlm_lowers_the_order_and_says_so(monkeypatch):
     for module in (model, language_models):
         monkeypatch.setattr(module, "max_order", lambda: 6)
     trained = engine.fit([Example.from_pairs(("wiiter", "weiter"))], system="csmt-segment")
-    assert trained.fluency.models[0].order == trained.manifest["settings"]["character_order"] == 6
+    assert trained.models[0].order == trained.manifest["settings"]["character_order"] == 6
     assert "order 6 at most" in trained.manifest["settings"]["departures"][-1]
     assert best(trained, ["wiiter"]) == ["weiter"]
