@@ -1,4 +1,4 @@
-"""Plants slips in gold, imports it, trains, and counts those on the consistency page's first page."""
+"""Plants slips in gold, imports it, trains, and counts those that the consistency page finds."""
 
 import argparse
 import os

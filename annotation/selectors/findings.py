@@ -46,7 +46,9 @@ class Finding:
 
 
 def gold_units(corpus: Corpus) -> QuerySet[Unit]:
-    return Unit.objects.of(corpus).filter(gold=True)
+    """Quicker over a whole corpus than `Unit.objects.of`, which looks up each unit's document."""
+    hidden = corpus.documents.filter(state=Document.State.HIDDEN).values_list("pk", flat=True)
+    return Unit.objects.filter(corpus=corpus, gold=True).exclude(document__in=list(hidden))
 
 
 def same_unit(rows: QuerySet) -> Exists:
@@ -112,10 +114,7 @@ def _deviations(corpus: Corpus) -> Iterator[Finding]:
 
 
 def _deviating_units(corpus: Corpus) -> Iterator[tuple[int, Usual]]:
-    # Without the join of `gold_units`: this reads the index alone, and hidden documents are rare.
-    units: QuerySet[Unit] = Unit.objects.filter(corpus=corpus, gold=True)
-    if corpus.documents.filter(state=Document.State.HIDDEN).exists():
-        units = gold_units(corpus)
+    units = gold_units(corpus)
     frequent = units.values("source_key").annotate(n=Count("pk")).filter(n__gt=USUAL)
     pairs = units.filter(source_key__in=frequent.values("source_key"))
     readings = defaultdict(list)

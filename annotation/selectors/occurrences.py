@@ -1,9 +1,10 @@
 """Finds the places where a word or phrase occurs, in the order of the text."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db import models
-from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Concat
 
 from annotation.errors import Refusal
@@ -21,6 +22,7 @@ from annotation.models import (
 from annotation.models.fields import ExactText, escape_nul
 from annotation.models.source import KEY_LENGTH, SPEAKER_KEY
 from annotation.selectors.lines import Piece, Place, deciding_units, normalized, written
+from annotation.selectors.text_order import first_places
 from engine.core.tokenizer import tokenize
 
 PHRASE_WORDS = 10
@@ -80,41 +82,6 @@ def occurrences(search: Search, limit: int) -> Occurrences:
     return (_in_originals if search.by == Side.ORIGINAL else _in_units)(search, words, limit)
 
 
-def following(rows: QuerySet, column: str, after: tuple[int, int] | None) -> QuerySet:
-    """The rows behind a place, in the order of the text; `column` holds their token."""
-    if after:
-        message, token = after
-        rows = rows.filter(message__gte=message)
-        rows = rows.exclude(message=message, **{f"{column}__lte": token})
-    return rows.order_by("message", column)
-
-
-def _first(
-    rows: QuerySet, column: str, search: Search, limit: int
-) -> tuple[list[tuple[int, int]], tuple[int, int] | None]:
-    messages = Message.objects.all()
-    if search.speaker:
-        speaker = escape_nul(search.speaker)[:KEY_LENGTH]
-        own = messages.alias(name=SPEAKER_KEY).filter(name=Value(speaker), corpus=search.corpus)
-        rows = _among(rows, own)
-    if search.document:
-        rows = _among(rows, messages.filter(document=search.document))
-    found = list(following(rows, column, search.after).values_list("message", column)[: limit + 1])
-    return found[:limit], found[limit - 1] if len(found) > limit else None
-
-
-def _among(rows: QuerySet, messages: QuerySet) -> QuerySet:
-    """Narrow the rows to the range of these messages, and test them only if it has gaps."""
-    extent = messages.aggregate(first=Min("pk"), last=Max("pk"), count=Count("pk"))
-    if not extent["count"]:
-        return rows.none()
-    rows = rows.filter(message__gte=extent["first"], message__lte=extent["last"])
-    if extent["last"] - extent["first"] < extent["count"]:
-        return rows
-    # Adding 0 keeps SQLite from looking up every pair of a spelling and a message.
-    return rows.alias(tested=F("message") + 0).filter(tested__in=messages.values("pk"))
-
-
 def _in_originals(search: Search, words: list[str], limit: int) -> Occurrences:
     if search.match == Match.WORD:
         tokens, offset, length, total = _phrase(search.corpus, words)
@@ -123,7 +90,8 @@ def _in_originals(search: Search, words: list[str], limit: int) -> Occurrences:
     hidden = search.corpus.documents.filter(state=Document.State.HIDDEN)
     if hidden.exists():
         tokens, total = tokens.exclude(message__document__in=hidden), None
-    found, more_after = _first(_in_state(tokens, search), "position", search, limit)
+    tokens, messages = _in_state(tokens, search)
+    found, more_after = _first(tokens, "position", search, limit, messages)
     places = [Place(message, at - offset, at - offset + length) for message, at in found]
     narrowed = search.speaker or search.document or search.state
     return Occurrences(places, more_after, None if narrowed else total)
@@ -161,27 +129,26 @@ def _word_part(search: Search, part: str) -> tuple[QuerySet, int | None]:
     counts = dict(types.values_list("pk", "count")[:MANY_TYPES])
     if len(counts) < MANY_TYPES:
         return Token.objects.filter(word_type__in=list(counts)), sum(counts.values())
-    ids = search.corpus.messages.order_by("pk").values_list("pk", flat=True)
     own = WordType.objects.filter(pk=OuterRef("word_type"), corpus=search.corpus)
-    tokens = Token.objects.filter(message__gte=ids.first(), message__lte=ids.last())
-    return tokens.alias(key=Subquery(own.values("key"))).filter(**test), None
+    return Token.objects.alias(key=Subquery(own.values("key"))).filter(**test), None
 
 
-def _in_state(tokens: QuerySet, search: Search) -> QuerySet:
+def _in_state(tokens: QuerySet, search: Search) -> tuple[QuerySet, list[QuerySet]]:
+    """The tokens, and the messages among which to look for them."""
     decided = deciding_units(search.person_id)
     gold = Gold.objects.filter(corpus=search.corpus)
     match search.state:
         case Progress.GOLD:
-            return _among(tokens, gold.filter(state=State.FINISHED))
+            return tokens, [gold.filter(state=State.FINISHED)]
         case Progress.EXCLUDED:
-            return _among(tokens, gold.filter(state=State.EXCLUDED))
+            return tokens, [gold.filter(state=State.EXCLUDED)]
         case Progress.DECIDED:
             drafts = Unit.objects.filter(corpus=search.corpus, gold=False).values("message")
-            return _among(tokens, Message.objects.filter(pk__in=drafts)).filter(Exists(decided))
+            return tokens.filter(Exists(decided)), [Message.objects.filter(pk__in=drafts)]
         case Progress.UNDECIDED:
             settled = Gold.objects.filter(message=OuterRef("message"))
-            return tokens.filter(~Exists(settled), ~Exists(decided))
-    return tokens
+            return tokens.filter(~Exists(settled), ~Exists(decided)), []
+    return tokens, []
 
 
 def _in_units(search: Search, words: list[str], limit: int) -> Occurrences:
@@ -225,3 +192,15 @@ def _phrase_end(pieces: list[Piece], start: int, phrase: list[str]) -> int:
         if piece.start == start and [word for word, _ in run] == phrase:
             return run[-1][1].end
     return 0
+
+
+def _first(
+    rows: QuerySet, column: str, search: Search, limit: int, among: Sequence[QuerySet] = ()
+) -> tuple[list[tuple[int, int]], tuple[int, int] | None]:
+    messages = list(among)
+    if search.speaker:
+        speaker = Value(escape_nul(search.speaker)[:KEY_LENGTH])
+        messages.append(search.corpus.messages.alias(name=SPEAKER_KEY).filter(name=speaker))
+    if search.document:
+        messages.append(Message.objects.filter(document=search.document))
+    return first_places(search.corpus, rows, column, limit, search.after, messages)

@@ -8,10 +8,10 @@ from django.contrib.auth.models import User
 
 from annotation.models import Capacity, Corpus, Message
 from annotation.selectors.lines import Line, Place, lines
-from annotation.selectors.occurrences import following
 from annotation.selectors.open_words import open_tokens
 from annotation.selectors.proposals import Machine, Proposal, proposals
 from annotation.selectors.standings import standings
+from annotation.selectors.text_order import first_places
 
 SCREEN_LINES = 20
 READINGS = 9
@@ -46,10 +46,8 @@ class Reading:
 
 def next_screen(corpus: Corpus, person: User, key: str, after: tuple[int, int] | None) -> Screen:
     word = corpus.word_types.filter(key=key).values_list("pk", flat=True).first()
-    tokens = following(open_tokens(corpus, person).filter(word_type=word or 0), "position", after)
-    found = list(tokens.values_list("message", "position")[: SCREEN_LINES + 1])
-    more_after = found[SCREEN_LINES - 1] if len(found) > SCREEN_LINES else None
-    found = found[:SCREEN_LINES]
+    tokens = open_tokens(corpus, person).filter(word_type=word or 0)
+    found, more_after = first_places(corpus, tokens, "position", SCREEN_LINES, after)
     messages = Message.objects.select_related("passage").in_bulk({pk for pk, _ in found})
     shown = {
         pk: standing.shown_to(person.pk, Capacity.ANNOTATOR)

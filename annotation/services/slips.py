@@ -17,7 +17,7 @@ LEAST_SCORE = -5.0
 def find_slips(
     corpus: Corpus, examples: dict[int, Example], held_out: list[list[Suggestion]]
 ) -> list[Slip]:
-    """`examples` are by message id, in `held_out`'s order. This takes seconds and writes nothing."""
+    """`examples` are by message id, in `held_out`'s order. It takes seconds and writes nothing."""
     messages, gold = list(examples), list(examples.values())
     found = contradictions(gold, held_out, corpus.language)
     slips = []
