@@ -37,7 +37,7 @@ def test_shares_are_drawn_independently_among_untouched_passages(client, corpus,
 
 
 def test_someone_alone_can_let_one_annotation_count(client, corpus, make, manager, annotator):
-    alone, shared, promised, untouched = make(4)
+    alone, shared, promised, _ = make(4)
     choose(client, double=100, blind=0)
     for message in alone, shared, promised:
         annotate(manager, message, "x")
