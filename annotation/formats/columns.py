@@ -75,7 +75,8 @@ def find_header(rows: Sequence[Row]) -> Row | None:
         roles = {role_of(name) for name in names} - {""}
         if not roles & {"source", "text", "target"}:
             continue
-        if len(roles) > 1:
+        # A row such as form, from corrects a typing error.
+        if len(roles) > 1 and ("target" in roles or len(names) > 2 or not _alike(*names)):
             return line, cells
         titles_above = all(_count(above) < max(2, len(names)) for _, above in rows[:position])
         if len(names) > 1 and titles_above and not _alike(names[0], names[1]):
@@ -119,7 +120,7 @@ def find_layout(rows: Sequence[Row], choice: str, *, spreadsheet: bool) -> Layou
         if index not in roles.values() and role != unwanted:
             roles.setdefault(role, index)
     if not roles.keys() & {"source", "text"}:
-        roles |= _guessed_roles(data, values[:width], columns, roles, spreadsheet)
+        roles |= _guessed_roles(data, values, width, columns, roles, spreadsheet)
     by_index = {index: role for role, index in roles.items()}
     columns = tuple(replace(c, role=by_index.get(c.number - 1, "")) for c in columns)
     return Layout(roles, columns, names, skip, max(width, *(i + 1 for i in roles.values())))
@@ -178,7 +179,7 @@ def _named_roles(names: Sequence[str], values: list[list[str]]) -> dict[str, int
     for index, name in enumerate(names):
         role = role_of(name)
         if role == "text" and values[index] and all(map(str.isdecimal, values[index])):
-            role = "message" if len(names) > 1 else role
+            role = "message" if len(names) > 1 and "message" not in roles else role
         if role:
             roles.setdefault(role, index)
     if "target" in roles and "source" not in roles and "text" in roles:
@@ -198,14 +199,18 @@ def _named_roles(names: Sequence[str], values: list[list[str]]) -> dict[str, int
 def _guessed_roles(
     data: list[list[str]],
     values: list[list[str]],
+    width: int,
     columns: tuple[Column, ...],
     taken: dict[str, int],
     spreadsheet: bool,
 ) -> dict[str, int]:
     """Source and target are the first two columns in use, unless the cells say otherwise."""
-    used = [i for i, column in enumerate(values) if column and i not in taken.values()] or [0]
+    used = [i for i, column in enumerate(values[:width]) if column and i not in taken.values()] or [
+        0
+    ]
     first = values[used[0]]
-    if len(used) == 1 and not (taken and used[0] in taken.values()):
+    fits = "target" not in taken or _related(first, values[taken["target"]])
+    if len(used) == 1 and used[0] not in taken.values() and fits:
         prose = spreadsheet and sum(" " in value for value in first) * 2 >= len(first)
         return {"text" if prose and "target" not in taken else "source": used[0]}
     if len(used) > 1 and not taken:

@@ -92,7 +92,7 @@ def read(source: Source) -> Iterator[MessageRecord]:
     for line, comments, tokens in _sentences(source):
         document = comments.get("newdoc id", comments.get("newdoc", document))
         stated = {"yes": True, "no": False}.get(comments.get("normalized", ""), normalized)
-        pairs = _pairs(tokens, unchanged=missing == "unchanged" if missing else stated)
+        pairs = _pairs(tokens, {"unchanged": True, "undecided": False}.get(missing, stated))
         text = comments.get("text", "")
         exact = any(key.startswith("Spaces") for token in tokens for key in token.misc)
         if exact or not spells(text, pairs):

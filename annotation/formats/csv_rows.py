@@ -15,7 +15,7 @@ _SEPARATORS = "\t;,|"
 # A lone surrogate occurs in no decoded line, so it leaves a single column whole.
 _NO_SEPARATOR = "\ud800"
 _DECLARATION = re.compile(r'"?sep=([\t;,|])"?', re.IGNORECASE)
-_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+_QUOTED = re.compile(r'(?<![^\t\n])"(?!\n)((?:[^"\t]|"")*+)"(?![^\t\n])')
 
 
 def rows(source: Source, tracked: bool) -> Iterator[Row]:
@@ -52,11 +52,13 @@ def header_separator(head: list[str]) -> str:
 
 def quoted_by_spreadsheet(head: list[str]) -> bool:
     """Whether tab-separated lines are quoted throughout, as Excel and R save them."""
-    cells = [cell for line in head for cell in line.split("\t") if cell]
-    quoted = [cell for cell in cells if '"' in cell]
-    if not quoted or not all(map(_QUOTED.fullmatch, quoted)):
+    text = "\n".join(head)
+    quoted = _QUOTED.findall(text)
+    rest = _QUOTED.sub("", text)
+    if not quoted or '"' in rest:
         return False
-    return len(quoted) == len(cells) or any(re.search('[",;]', cell[1:-1]) for cell in quoted)
+    # A spreadsheet quotes every cell, or else only those that need it.
+    return not rest.strip() or any(re.search('[",;\n]', cell) for cell in quoted)
 
 
 def _sample(head: list[str], separator: str) -> list[Row]:

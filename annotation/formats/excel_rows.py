@@ -41,6 +41,7 @@ class _Sheet(NamedTuple):
     header: Row | None
     stated_rows: int
     filled_rows: int
+    width: int
 
     def rank(self) -> tuple[bool, bool, int]:
         visible = self.cells.sheet_state == "visible"
@@ -67,7 +68,7 @@ def _book_rows(book: Any, source: Source, tracked: bool) -> Iterator[Row]:
             if tracked:
                 source.progress = (before + number) / total
             if number > skip:
-                yield before + number, cells
+                yield before + number, cells + [""] * (sheet.width - len(cells))
         before += number
 
 
@@ -76,7 +77,8 @@ def _look_at(cells: Any) -> _Sheet:
     # Some programs state a wrong size, which would cut the table short.
     cells.reset_dimensions()
     head = list(islice(_sheet_rows(cells, strict=False), _HEAD_ROWS))
-    return _Sheet(cells, find_header(head), stated_rows, len(filled(head)))
+    width = max((len(row) for _, row in head), default=0)
+    return _Sheet(cells, find_header(head), stated_rows, len(filled(head)), width)
 
 
 def _sheet_rows(sheet: Any, *, strict: bool) -> Iterator[Row]:

@@ -104,7 +104,7 @@ def _message(found: dict[str, Any], line: int, source: Source) -> MessageRecord:
     metadata = {key: _string(value) for key, value in (found | metadata).items()}
     fields |= {"kind": Kind(kind), "time": time, "metadata": metadata}
     if not units:
-        return from_text(text, line, **fields)
+        return from_text(text or "", line, **fields)
     return _with_units(text, units, line, fields)
 
 

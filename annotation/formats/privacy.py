@@ -80,7 +80,7 @@ class Pseudonymizer:
         edits: list[Edit] = []
         for match in _PERSONAL.finditer(text):
             if match.lastgroup == "address":
-                edits.append((*match.span(), ADDRESS))
+                edits.append((match.start(), match.end(), ADDRESS))
             elif match.lastgroup == "number":
                 edits.extend(_masked_digits(match))
             elif match.lastgroup == "word":
@@ -117,7 +117,7 @@ def _finder(word: str, placeholder: str) -> Finder:
     spelled = "|".join(r"\s+".join(map(regex.escape, form.split())) for form in sorted(forms))
     phrase = regex.compile(rf"(?<![\p{{L}}\p{{N}}])(?:{spelled})s?(?![\p{{L}}\p{{N}}])", regex.I)
     return lambda text: [
-        (*part.span(), placeholder)
+        (part.start(), part.end(), placeholder)
         for match in phrase.finditer(text)
         for part in regex.finditer(r"\S+", text, pos=match.start(), endpos=match.end())
     ]
@@ -141,11 +141,11 @@ def _hide(record: MessageRecord, find: Finder) -> MessageRecord:
 
 def _named(word: regex.Match[str], names: dict[str, str]) -> Iterator[Edit]:
     if placeholder := _placeholder(word[0], names):
-        yield (*word.span(), placeholder)
+        yield (word.start(), word.end(), placeholder)
     elif not word[0][1:].islower():
         for part in _CAMEL_PART.finditer(word.string, *word.span()):
             if len(part[0]) > 2 and (placeholder := _placeholder(part[0], names)):
-                yield (*part.span(), placeholder)
+                yield (part.start(), part.end(), placeholder)
 
 
 def _placeholder(word: str, names: dict[str, str]) -> str | None:

@@ -48,8 +48,7 @@ class Reading:
         self.is_chat = self.format == "whatsapp"
         wanted = source.options.pseudonymize
         self.pseudonymized = self.is_chat if wanted is None else wanted
-        self.columns: tuple[Column, ...] = ()
-        self._records = self._reader()
+        self._records, columns = self._reader()
         self.title = whatsapp.title(source) if self.is_chat else source.name.stem
         self._pseudonymizer = None
         if self.pseudonymized:
@@ -57,9 +56,8 @@ class Reading:
                 self._records(), source.options.first_speaker
             )
             self.title = self.title if self.is_chat else hide.text(self.title)
-            self.columns = tuple(
-                replace(c, samples=tuple(map(hide.text, c.samples))) for c in self.columns
-            )
+            columns = tuple(_hidden(column, hide) for column in columns)
+        self.columns = columns
         source.progress = 0.0
 
     @property
@@ -81,20 +79,21 @@ class Reading:
             yield from apply_variants(records, source.options.emoji, source.options.drop_links)
         source.progress = 1.0
 
-    def _reader(self) -> Callable[[], Iterator[MessageRecord]]:
+    def _reader(self) -> tuple[Callable[[], Iterator[MessageRecord]], tuple[Column, ...]]:
         if self.format in _READER_MODULES:
             module = import_module(f"annotation.formats.{_READER_MODULES[self.format]}")
-            return partial(module.read, self._source)
+            return partial(module.read, self._source), ()
         module = import_module(f"annotation.formats.{_ROW_MODULES[self.format]}")
         rows = partial(module.rows, self._source)
         table = Table(self._source, rows, spreadsheet=self.format != "tsv")
-        self.columns = table.layout.columns
         by_unit = "source" in table.layout.roles
-        return partial(read_unit_rows if by_unit else read_message_rows, table)
+        return partial(
+            read_unit_rows if by_unit else read_message_rows, table
+        ), table.layout.columns
 
     def _checked(self) -> Iterator[MessageRecord]:
         number = 0
-        seen = set()
+        seen: set[str] = set()
         for number, record in enumerate(self._records(), 1):
             if not record.text.isprintable() or "\ufffd" in record.text:
                 for character in sorted(set(_UNUSUAL.findall(record.text)) - seen):
@@ -105,7 +104,7 @@ class Reading:
                     )
             yield record
         if not number:
-            raise FormatError("The file holds no messages.")
+            raise FormatError(" ".join(["The file holds no messages.", *self.warnings[:1]]))
 
 
 def read(path: Path, options: ReadOptions = _DEFAULTS, *, name: str = "") -> Reading:
@@ -116,6 +115,11 @@ def read(path: Path, options: ReadOptions = _DEFAULTS, *, name: str = "") -> Rea
         if not path.is_file():
             raise FormatError(f"{source.name} is a folder or a pipe, not a file.")
         return Reading(source)
+
+
+def _hidden(column: Column, hide: Pseudonymizer) -> Column:
+    samples = (hide.speakers.get(value) or hide.text(value) for value in column.samples)
+    return replace(column, samples=tuple(samples))
 
 
 @contextmanager

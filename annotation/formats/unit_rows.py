@@ -48,15 +48,20 @@ def read_unit_rows(table: Table) -> Iterator[MessageRecord]:
 
 
 def _messages(table: Table) -> Iterator[list[_Unit]]:
-    """A message ends at a blank row, or where its number, text, speaker or document changes."""
+    """A message ends where its number, text, speaker or document changes.
+
+    Unless messages are numbered, it also ends at a blank row.
+    """
     roles = table.layout.roles
-    keys = [role for role in ("message", "text", "speaker", "document") if role in roles]
+    keys: list[str] = [role for role in ("message", "text", "speaker", "document") if role in roles]
     lines = [line for line, _ in filled(table.head) if line > table.layout.skip]
     blanks = (line for line, cells in table.head if not "".join(cells).strip())
     has_breaks = keys or any(lines[0] < line < lines[-1] for line in blanks if lines)
     cutting = unbroken = not has_breaks and len(lines) > _UNBROKEN_ROWS
     run: list[_Unit] = []
     for unit in _units(table):
+        if unit is None and "message" in roles:
+            continue
         if run and (unit is None or (keys and _starts_anew(table, keys, run[0], unit))):
             yield from _cut(table, run) if cutting else [run]
             run, cutting = [], unbroken

@@ -15,7 +15,7 @@ import regex
 from annotation.formats.messages import gaps
 from annotation.formats.records import MessageRecord
 from annotation.formats.rewriting import Edit, edit_message
-from engine.core.tokenizer import EMOJI, is_link
+from engine.core.tokenizer import EMOJI, Span, is_link
 
 _PREFIX = "emojiQ"
 _SHORT_NAMES = {"\u200d": "zwj", "\ufe0f": "vs16"}
@@ -59,7 +59,8 @@ def without_links(record: MessageRecord) -> MessageRecord:
     kept = [not is_link(token) for token in tokens]
     if all(kept):
         return record
-    text, gap, spans, places = "", "", [], [0]
+    spans: list[Span] = []
+    text, gap, places = "", "", [0]
     *before, after = gaps(record)
     for token, keep, space in zip(tokens, kept, before, strict=True):
         gap = gap or space

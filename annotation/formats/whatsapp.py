@@ -94,8 +94,10 @@ def _entries(source: Source, style: re.Pattern[str]) -> Iterator[tuple[int, re.M
             check_message(size, start)
         elif line.strip():
             source.warn("Text above the first message was left out.", number)
+    while len(body) > 1 and not body[-1].strip():
+        body.pop()
     if header:
-        yield start, header, "\n".join(body).rstrip("\n")
+        yield start, header, "\n".join(body)
 
 
 def _messages(body: str, time: datetime, line: int, senders: set[str]) -> Iterator[MessageRecord]:

@@ -41,11 +41,18 @@ def test_a_row_per_unit(opened):
     rows = [line.split("\t") for line in TSV.splitlines()]
     assert pairs(opened(workbook(rows), "a.xlsx")) == PAIRS
     numbered = [[n, *pair] for n, message in enumerate(PAIRS) for pair in message]
+    numbered.insert(1, [])
     assert pairs(opened(workbook([["Message", "Token", "Norm"], *numbered]), "a.xlsx")) == PAIRS
 
 
 def test_an_empty_cell_in_a_spreadsheet_is_undecided(opened):
     assert pairs(opened("viu,viel\nisch,\n", "a.csv")) == [[("viu", "viel"), ("isch", None)]]
+
+
+def test_a_row_without_text_is_reported(opened):
+    reading = opened(workbook([*ROWS, [9, "Anna"]]), "a.xlsx")
+    assert len(list(reading)) == 2
+    assert reading.warnings == ["Line 4: The row has no text and was left out."]
 
 
 def test_one_column_keeps_its_commas(opened):

@@ -55,7 +55,14 @@ def test_quotes_that_excel_added_are_removed(opened):
     assert pairs(opened(rows, "sheet.txt")) == [[('"', '"'), ('"hoi', "hoi")]]
 
 
-@pytest.mark.parametrize("row", ["text\tText", "original\toriginal", "wort\tWort", "#tag\t#tag"])
+def test_a_line_break_in_a_quoted_cell_stays_in_its_message(opened):
+    rows = 'text\tspeaker\n"hoi\ndu"\tAnna\n'
+    assert [(m.text, m.speaker) for m in opened(rows, "sheet.txt")] == [("hoi\ndu", "Anna")]
+
+
+@pytest.mark.parametrize(
+    "row", ["text\tText", "original\toriginal", "wort\tWort", "form\tfrom", "#tag\t#tag"]
+)
 def test_a_first_row_of_ordinary_words_is_no_header(opened, row):
     assert pairs(opened(f"{row}\nviu\tviel\n"))[0][0] == tuple(row.split("\t"))
 
@@ -128,6 +135,7 @@ def test_a_stray_cell_in_a_large_file_is_reported(opened):
         ("viu\tviel\nisch ist\nnöd\tnicht\n", "Line 2: A tab must"),
         ("viu\tviel\njo\tja\nisch\tist\tes\n", "Line 3: The row has more cells"),
         ("viu viel\nisch ist\n", "Line 1: .* spaces where tabs belong"),
+        ("norm\tpos\nviel\tADV\nist\tV\n", "which column is which"),
         ("source\ttarget\n", "no messages"),
     ],
 )
