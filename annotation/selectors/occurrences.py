@@ -26,8 +26,9 @@ from annotation.selectors.text_order import first_places
 from engine.core.tokenizer import tokenize
 
 PHRASE_WORDS = 10
-# With more matching spellings than this, matches are dense enough to read the text in order.
+# Beyond either number, matches are dense enough to find them by reading the text in order.
 MANY_TYPES = 3000
+MANY_TOKENS = 100_000
 
 
 class Side(models.TextChoices):
@@ -128,7 +129,10 @@ def _word_part(search: Search, part: str) -> tuple[QuerySet, int | None]:
     types = search.corpus.word_types.filter(**test)
     counts = dict(types.values_list("pk", "count")[:MANY_TYPES])
     if len(counts) < MANY_TYPES:
-        return Token.objects.filter(word_type__in=list(counts)), sum(counts.values())
+        tokens, total = Token.objects.filter(word_type__in=list(counts)), sum(counts.values())
+        # Adding 0 keeps PostgreSQL from reading the whole text in order for a few matches.
+        few = tokens.order_by(F("message") + 0, "position")
+        return few if total < MANY_TOKENS else tokens, total
     own = WordType.objects.filter(pk=OuterRef("word_type"), corpus=search.corpus)
     return Token.objects.alias(key=Subquery(own.values("key"))).filter(**test), None
 

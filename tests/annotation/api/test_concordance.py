@@ -1,7 +1,7 @@
 import pytest
 
 from annotation.models import Corpus, Document, Passage, State
-from annotation.selectors import concordance, occurrences
+from annotation.selectors import concordance, occurrences, text_order
 from tests.cast import annotate, import_text
 
 URL = "/api/corpora/chats/concordance/"
@@ -49,6 +49,7 @@ def found(client, q, **query):
         ("_", {"match": "substring"}, []),
         ("gseh", {"speaker": "anna"}, ["Hämmers[gseh]? Ja", "[gseh]di morn"]),
         ("gseh", {"speaker": "nobody"}, []),
+        ("gseh", {"speaker": "anna", "state": "gold"}, ["Hämmers[gseh]? Ja"]),
         ("gseh", {"state": "gold"}, ["Hämmers[gseh]? Ja"]),
         ("gseh", {"state": "undecided"}, ["mir händ di[gseh]", "[gseh]di morn"]),
         ("di", {"state": "decided"}, ["mir händ[di]gseh"]),
@@ -62,15 +63,12 @@ def found(client, q, **query):
         ("ich", {"by": "normalization", "match": "substring"}, ["wir haben[dich]gseh"]),
     ],
 )
-def test_what_a_search_finds(client, messages, q, query, lines):
+def test_what_a_search_finds(client, messages, monkeypatch, q, query, lines):
     assert found(client, q, **query) == lines
-
-
-def test_a_part_that_very_many_words_have_gives_the_same_lines(client, messages, monkeypatch):
-    by_index = found(client, "s", match="substring")
+    # The same by the query plans for a large corpus.
     monkeypatch.setattr(occurrences, "MANY_TYPES", 1)
-    assert found(client, "s", match="substring") == by_index
-    assert len(by_index) == 5
+    monkeypatch.setattr(text_order, "MANY_MESSAGES", 0)
+    assert found(client, q, **query) == lines
 
 
 def test_sorting_by_neighbour(client, messages):
