@@ -1,24 +1,15 @@
 """The baselines and ceilings that a model's scores stand beside (Ljubešić et al. 2016)."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 
 from engine.core.units import Example, Unit
+from engine.memory import Memory
 
-Translations = Mapping[str, Counter[str]]
-
-
-def translations(examples: Iterable[Example]) -> Translations:
-    """How often each source, exactly as spelled, has each normalization."""
-    table: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for example in examples:
-        for source, target in example.pairs():
-            table[source][target] += 1
-    return dict(table)
+translations = Memory.of
 
 
 def most_frequent(
-    gold: Sequence[Example], table: Translations, keep_units: bool = True
+    gold: Sequence[Example], table: Memory, keep_units: bool = True
 ) -> list[list[Unit]]:
     """Give each gold unit, or else each token, its most frequent translation, or copy it."""
     best = {source: targets.most_common(1)[0][0] for source, targets in table.items()}
@@ -37,8 +28,8 @@ def baselines(
 ) -> dict[str, list[list[Unit]]]:
     """The output of both baselines, and of both ceilings, which have seen the answers."""
     return {
-        "leave_as_is": most_frequent(gold, {}, keep_units),
-        "lookup": most_frequent(gold, translations(train), keep_units),
-        "ceiling_test": most_frequent(gold, translations(gold)),
-        "ceiling_train_and_test": most_frequent(gold, translations([*train, *gold])),
+        "leave_as_is": most_frequent(gold, Memory(), keep_units),
+        "lookup": most_frequent(gold, Memory.of(train), keep_units),
+        "ceiling_test": most_frequent(gold, Memory.of(gold)),
+        "ceiling_train_and_test": most_frequent(gold, Memory.of([*train, *gold])),
     }

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 from engine.core.units import Example, Shape
-from engine.evaluation.baselines import Translations
 from engine.evaluation.counts import Predictions, messages, percent, verdicts
+from engine.memory import Memory
 
 FAMILIARITIES = ("seen", "ambiguous", "unseen")
 
@@ -29,7 +29,7 @@ class Breakdowns(TypedDict):
     speaker: list[Group]
 
 
-def familiarity(source: str, known: Translations) -> str:
+def familiarity(source: str, known: Memory) -> str:
     """Whether the training gold gives this source one normalization, several or none."""
     if source not in known:
         return "unseen"
@@ -37,7 +37,7 @@ def familiarity(source: str, known: Translations) -> str:
 
 
 def breakdowns(
-    gold: Sequence[Example], predicted: Predictions, lookup: Predictions, known: Translations
+    gold: Sequence[Example], predicted: Predictions, lookup: Predictions, known: Memory
 ) -> Breakdowns:
     tallies: defaultdict[str, Counter[tuple[str, bool, bool]]] = defaultdict(Counter)
     both = zip(messages(gold, predicted), messages(gold, lookup), strict=True)

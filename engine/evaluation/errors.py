@@ -7,10 +7,10 @@ from typing import TypedDict
 from engine.core.segmentation import normalized_text, regions
 from engine.core.suggestions import Suggestion
 from engine.core.units import Example
-from engine.evaluation.baselines import Translations
 from engine.evaluation.breakdowns import familiarity
 from engine.evaluation.counts import messages, percent
 from engine.evaluation.error_types import LABELS, ErrorType, error_type
+from engine.memory import Memory
 
 CONTEXT = 8
 CONFUSIONS = 100
@@ -51,7 +51,7 @@ class TypeCount(TypedDict):
 def list_errors(
     gold: Sequence[Example],
     predicted: Sequence[Sequence[Suggestion]],
-    known: Translations,
+    known: Memory,
     is_word: Callable[[str], bool],
 ) -> list[Error]:
     errors = []

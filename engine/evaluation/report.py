@@ -6,7 +6,7 @@ from typing import TypedDict
 from engine.core.suggestions import Suggestion
 from engine.core.units import Example, lookup_key
 from engine.evaluation import confidence, significance
-from engine.evaluation.baselines import baselines, translations
+from engine.evaluation.baselines import baselines
 from engine.evaluation.breakdowns import Breakdowns, breakdowns
 from engine.evaluation.counts import Column, count
 from engine.evaluation.errors import (
@@ -18,6 +18,7 @@ from engine.evaluation.errors import (
     type_counts,
 )
 from engine.evaluation.scores import sizes
+from engine.memory import Memory
 
 SYSTEM_LABELS = {
     "model": "Model",
@@ -70,7 +71,7 @@ def evaluate(
     With `keep_units` the model was told the gold's boundaries, and so are the baselines. An output
     counts as a word if any gold holds it or `is_word` accepts it.
     """
-    known = translations(train)
+    known = Memory.of(train)
     outputs = baselines(gold, train, keep_units)
     counts = {"model": count(gold, predicted)}
     counts |= {name: count(gold, units) for name, units in outputs.items()}

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 from engine.core.units import Example, Shape
-from engine.evaluation.baselines import most_frequent, translations
+from engine.evaluation.baselines import most_frequent
 from engine.evaluation.counts import percent
 from engine.evaluation.scores import score
+from engine.memory import Memory
 
 # In Ljubešić et al. (2016) context paid at ceilings of 0.44 and 0.54 % and not at 0.29 and 0.07 %.
 # Their conclusion prints the threshold as 0.04, which those figures contradict.
@@ -56,7 +57,7 @@ class Statistics(TypedDict):
 
 
 def corpus_statistics(gold: Sequence[Example]) -> Statistics:
-    table = translations(gold)
+    table = Memory.of(gold)
     pairs = Counter({(s, t): times for s, targets in table.items() for t, times in targets.items()})
     units = pairs.total()
     shapes = Counter(
@@ -77,7 +78,7 @@ def corpus_statistics(gold: Sequence[Example]) -> Statistics:
         changed_beyond_case=percent(
             sum(n for (s, t), n in pairs.items() if s.lower() != t.lower()), units
         ),
-        character_error_rate=score(gold, most_frequent(gold, {}))["character_error_rate"],
+        character_error_rate=score(gold, most_frequent(gold, Memory()))["character_error_rate"],
         shapes=[
             ShapeCount(
                 shape=shape.value,
