@@ -1,14 +1,18 @@
 """Starts the real product, and a real browser, for benchmarks and for tests."""
 
+import contextlib
 import os
 import shutil
 import signal
 import socket
 import subprocess
 import sys
+import time
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
+
+import psutil
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser, Playwright
@@ -49,6 +53,15 @@ class Server:
     def stop(self) -> None:
         self.process.send_signal(signal.SIGINT)
         self.process.wait(30)
+
+    def child(self, *words: str) -> psutil.Process:
+        """The running child whose command has these words, such as "web" or "training"."""
+        while True:
+            for process in psutil.Process(self.process.pid).children():
+                with contextlib.suppress(psutil.Error):
+                    if set(words) <= set(process.cmdline()):
+                        return process
+            time.sleep(0.05)
 
     __enter__ = start
 

@@ -70,6 +70,8 @@ class PrivateFormatter(logging.Formatter):
 def _harmless_detail(error: BaseException) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f": {error.strerror}"
+    if isinstance(error, AttributeError | NameError) and error.name:
+        return f": {error.name}"
     if isinstance(error, OperationalError | ImportError):
         return ": " + str(error).partition("\n")[0]
     return ""

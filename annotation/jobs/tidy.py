@@ -1,13 +1,11 @@
-"""Removes what interrupted jobs have left behind, and what has expired."""
+"""Removes what interrupted jobs have left behind."""
 
 from annotation.jobs.attempt import Attempt
-from annotation.services import leftovers, tidying
+from annotation.services import tidying
 
 
 def run(attempt: Attempt) -> None:
     for job in tidying.abandoned_imports():
         tidying.forget_uploads(job)
     tidying.delete_documents(tidying.abandoned_documents())
-    leftovers.delete_old_jobs()
-    leftovers.delete_unused_files()
     attempt.finish()

@@ -12,7 +12,7 @@ from annotation.services.files import delete_folder
 from annotation.services.jobs import enqueue
 from annotation.services.word_index import unindex_messages
 
-TIDY_EVERY = timedelta(minutes=30)
+PAUSE_AFTER_FAILURE = timedelta(minutes=10)
 CHUNK_MESSAGES = 500
 # SQLite has one writer at a time and no queue for the others: a long job must let saves in.
 SQLITE_PAUSE_SECONDS = 0.05
@@ -58,8 +58,8 @@ def abandoned_imports() -> QuerySet[Job]:
 
 
 def tidy_if_needed() -> None:
-    recent = Job.objects.filter(kind=Job.Kind.TIDY, created__gt=timezone.now() - TIDY_EVERY)
-    if recent.filter(state=Job.State.FAILED).exists():
+    failed = Job.objects.filter(kind=Job.Kind.TIDY, state=Job.State.FAILED)
+    if failed.filter(ended__gt=timezone.now() - PAUSE_AFTER_FAILURE).exists():
         return
-    if not recent.exists() or abandoned_documents().exists() or abandoned_imports().exists():
+    if abandoned_documents().exists() or abandoned_imports().exists():
         enqueue(Job.Kind.TIDY, None, key="tidy")

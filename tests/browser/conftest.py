@@ -1,17 +1,16 @@
 """Real Chromium against the real server and workers, which share the test database."""
 
-import os
 import time
 from urllib.parse import urlsplit
 
 import pytest
 from django.conf import settings
-from django.db import connection
 from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
 from annotation.models import Job
 from benchmarks.stack import Server, launch_chromium
+from tests.processes import on_test_database
 
 expect.set_options(timeout=20_000)
 
@@ -28,11 +27,7 @@ def _committed(transactional_db):
 
 @pytest.fixture(scope="module")
 def server(django_db_setup):
-    env = {"NORMAPP_SWEEP_SECONDS": "2"}
-    if connection.vendor == "postgresql":
-        url = urlsplit(os.environ["DATABASE_URL"])
-        env["DATABASE_URL"] = url._replace(path=connection.settings_dict["NAME"]).geturl()
-    with Server(settings.HOME, env) as running:
+    with Server(settings.HOME, on_test_database(NORMAPP_SWEEP_SECONDS="2")) as running:
         yield running
 
 

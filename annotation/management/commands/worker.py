@@ -18,6 +18,7 @@ from annotation.models import Queue
 from annotation.services import jobs, leftovers, processes
 from annotation.services.pulses import record_pulse
 
+CLEARING_SECONDS = 3600
 logger = logging.getLogger(__name__)
 
 
@@ -46,13 +47,20 @@ class Command(PlainCommand):
 
 def _keep_house(queue: str, name: str) -> None:
     """Beside the jobs, however long they take. Only a worker sees who has died on its machine."""
+    clearing = time.monotonic()
     while True:
         try:
             record_pulse(name, queue)
             jobs.recover()
             leftovers.delete_dead_scratch()
-        except (Error, OSError) as error:
+            if queue == Queue.FILES and time.monotonic() >= clearing:
+                clearing = time.monotonic() + CLEARING_SECONDS
+                leftovers.delete_old_jobs()
+                leftovers.delete_unused_files()
+        except Error as error:
             reason = str(error).partition("\n")[0]
-            logger.warning("The %s worker cannot report that it is alive: %s", queue, reason)
+            logger.warning("The %s worker cannot use the database: %s", queue, reason)
             connection.close()
+        except Exception:
+            logger.exception("The %s worker could not tidy up", queue)
         time.sleep(settings.SWEEP_SECONDS)

@@ -1,0 +1,87 @@
+"""A corpus of 763,650 messages on SQLite and on PostgreSQL, at a tenth of the size and in full."""
+
+import argparse
+import contextlib
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from benchmarks import services
+from benchmarks.scale.corpus import write_corpus
+from benchmarks.stack import NORMAPP, environment
+
+DATABASES = ("sqlite", "postgresql")
+LIMITS = {
+    "import_minutes": 10,
+    "import_peak_mb": 500,
+    "open_passage_p95_ms": 100,
+    "save_p95_ms": 50,
+    "save_during_import_p95_ms": 250,
+    "failed_saves": 0,
+    "concordance_p95_ms": 200,
+    "slowest_page_p95_ms": 500,
+    "export_peak_mb": 500,
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--fraction", type=float, default=1, help="of the full size (default: 1)")
+    parser.add_argument("--database", choices=DATABASES, help="default: both")
+    parser.add_argument("--no-tenth", action="store_true", help="skip the run at a tenth")
+    parser.add_argument(
+        "--normalize-tokens",
+        type=int,
+        default=200_000,
+        help="how many to time with one worker and with two (default: 200,000; 0 for all)",
+    )
+
+
+def run(
+    corpora: Path | None,
+    fraction: float = 1,
+    database: str | None = None,
+    no_tenth: bool = False,
+    normalize_tokens: int = 200_000,
+) -> dict[str, Any]:
+    assert corpora
+    databases = [database] if database else list(DATABASES)
+    if "postgresql" in databases and not services.available():
+        print("PostgreSQL or Redis is not installed, so it is left out.", file=sys.stderr)
+        databases.remove("postgresql")
+    with tempfile.TemporaryDirectory(prefix="normapp-scale-") as scratch:
+        model = Path(scratch, "model")
+        fit = ["fit", corpora / "archimob" / "dev.tsv", "--language", "de", "--output", model]
+        subprocess.run([*NORMAPP, *map(str, fit)], check=True, stdout=sys.stderr)
+
+        def at(size: float, *options: str) -> dict[str, Any]:
+            files = Path(scratch, f"files-{size}")
+            write_corpus(corpora, files, size)
+            arguments = [str(corpora), str(files), str(model), str(size), *options]
+            return {name: _measure(name, arguments) for name in databases}
+
+        tenth = {} if no_tenth else {"tenth": at(fraction / 10)}
+        return at(fraction, f"--normalize={normalize_tokens}") | tenth
+
+
+def _measure(database: str, arguments: list[str]) -> dict[str, Any]:
+    """In a process of its own, because Django reads its settings once."""
+    with contextlib.ExitStack() as stack:
+        home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="normapp-scale-")))
+        env = {"DATABASE_URL": "", "REDIS_URL": "", "PYTHONPATH": str(Path(__file__).parents[2])}
+        if database == "postgresql":
+            env["DATABASE_URL"] = stack.enter_context(services.postgresql())
+            env["REDIS_URL"] = stack.enter_context(services.Redis()).url
+        command = [sys.executable, "-P", "-m", "benchmarks.scale", *arguments]
+        return json.loads(subprocess.check_output(command, env=environment(home, env)))
+
+
+def render(result: dict[str, Any]) -> str:
+    columns = {name: result[name] for name in DATABASES if name in result}
+    columns |= {f"{name}, a tenth": figures for name, figures in result.get("tenth", {}).items()}
+    keys = [k for k, value in next(iter(columns.values())).items() if not isinstance(value, dict)]
+    rows = [["", "limit", *columns], ["---"] * (2 + len(columns))]
+    rows += [[k, LIMITS.get(k, ""), *(c.get(k, "") for c in columns.values())] for k in keys]
+    return "\n".join(f"| {' | '.join(map(str, row))} |" for row in rows)

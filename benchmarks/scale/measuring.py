@@ -1,0 +1,136 @@
+"""One whole run: import, annotate, export, then time the server at rest and under load."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.files import File
+from django.db import connection
+from django.db.models import Sum
+
+from annotation.models import Corpus, Job, Message, Unit
+from annotation.services import archives, comparing, jobs, uploads
+from annotation.services.retraining import retrain
+from annotation.services.schema import migrate
+from benchmarks.client import Client
+from benchmarks.scale import latency, normalizing, pages, team
+from benchmarks.scale.corpus import GOLD_UNITS, write_corpus
+from benchmarks.scale.normalizing import finished, idle
+from benchmarks.stack import NORMAPP, Server
+
+SLUG = "wus"
+# What is imported while someone saves: 23,000 more messages, whatever the size of the corpus.
+LATE_FRACTION = 0.03
+
+
+def say(step: str) -> None:
+    print(f"{time.strftime('%X')} {connection.vendor}: {step}", file=sys.stderr, flush=True)
+
+
+def command(*arguments: object) -> tuple[float, int]:
+    """Its seconds, and its peak of memory in MB."""
+    start = time.monotonic()
+    process = subprocess.Popen([*NORMAPP, *map(str, arguments)], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise RuntimeError(f"`{arguments[0]}` failed.")
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return time.monotonic() - start, round(peak / 1e6)
+
+
+def measure(
+    corpora: Path, files: Path, model: Path, fraction: float, normalize: int | None
+) -> dict[str, Any]:
+    migrate()
+    say(f"importing {fraction:g} of the full size")
+    paths = sorted(files.iterdir())
+    seconds, peak = command("import", *paths, "--corpus", SLUG, "--language", "de")
+    result: dict[str, Any] = {"import_minutes": round(seconds / 60, 2), "import_peak_mb": peak}
+    Corpus.objects.update(retraining=Corpus.Retraining.MANUAL, system="lookup")
+    corpus = Corpus.objects.get()
+    say("annotating")
+    team.annotate(corpus, corpora, round(GOLD_UNITS * fraction))
+    result |= {
+        "messages": corpus.messages.count(),
+        "tokens": corpus.documents.aggregate(all=Sum("token_count"))["all"],
+        "word_types": corpus.word_types.count(),
+        "gold_units": Unit.objects.filter(gold=True).count(),
+    }
+    say("training a lookup model, for its report")
+    command("train", "--corpus", SLUG)
+    with Server(settings.HOME):
+        result |= _exports(corpus)
+    admin = User.objects.create(username="admin", is_superuser=True)
+    with Server(settings.HOME) as server:
+        _adopt(corpus, model, admin, Client(server.url, admin))
+        messages = latency.untouched(corpus)
+        result |= _at_rest(corpus, admin, Client(server.url, admin), messages, paths[0])
+        if normalize is not None:
+            say("timing the normalization")
+            result |= normalizing.with_one_and_two_workers(corpus, normalize)
+        result |= _under_load(corpus, corpora, Client(server.url, admin), messages)
+    return result
+
+
+def _exports(corpus: Corpus) -> dict[str, Any]:
+    say("exporting")
+    figures: dict[str, Any] = {}
+    for format in ("tsv", "tei"):
+        seconds, peak = command("export", "--corpus", SLUG, "--format", format)
+        figures[f"export_gold_{format}"] = {"seconds": round(seconds, 1), "peak_mb": peak}
+        figures[f"export_everything_{format}"] = normalizing.everything(corpus, format)
+    return {"export_peak_mb": max(figure["peak_mb"] for figure in figures.values())} | figures
+
+
+def _adopt(corpus: Corpus, model: Path, admin: User, client: Client) -> None:
+    say("making the default engine's model the live one")
+    with Path(shutil.make_archive(str(settings.HOME / "model"), "zip", model)).open("rb") as zipped:
+        number = finished(archives.upload_model(corpus, File(zipped), admin)).result["model"]
+    client.request("POST", f"/api/corpora/{SLUG}/models/{number}/make-live/")
+    corpus.refresh_from_db()
+    assert corpus.live_model and corpus.live_model.number == number
+    finished(comparing.compare_systems(corpus, ["copy", "lookup"]))
+    client.get(f"/c/{SLUG}/team/quality/")
+    time.sleep(settings.SWEEP_SECONDS)
+    idle()
+
+
+def _at_rest(
+    corpus: Corpus, admin: User, client: Client, messages: Iterator[Message], upload: Path
+) -> dict[str, Any]:
+    say("timing the editor")
+    figures: dict[str, Any] = latency.editing(client, messages)
+    idle()
+    say("timing the concordance and every page")
+    figures |= latency.concordance(client, corpus)
+    word = corpus.word_types.latest("count").key
+    return figures | latency.pages(client, pages.addresses(corpus, admin, word, upload), messages)
+
+
+def _under_load(
+    corpus: Corpus, corpora: Path, client: Client, messages: Iterator[Message]
+) -> dict[str, float]:
+    say("timing saves during an import and a training")
+    chats = write_corpus(corpora, settings.HOME / "late", LATE_FRACTION, seed=1)[1:]
+    Corpus.objects.update(system="hybrid")
+    idle()
+    training = retrain(Corpus.objects.get())
+    while training.active and training.progress == 0:
+        time.sleep(0.2)
+        training.refresh_from_db()
+    choices = [uploads.Choices()] * len(chats)
+    importing = uploads.start_import(corpus, uploads.stage(corpus, chats), choices)
+    while importing.state == Job.State.QUEUED:
+        time.sleep(0.05)
+        importing.refresh_from_db()
+    figures = latency.saves_during(client, [importing, training], messages)
+    jobs.cancel(training)
+    finished(importing)
+    return figures
