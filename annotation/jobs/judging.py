@@ -8,6 +8,8 @@ from annotation.models import Evaluation, ModelVersion
 from annotation.selectors.training import Examples, GoldData, possibly_seen
 from engine.retraining.promotion import ENOUGH_DEV_TOKENS, TokensRight, Trial, tokens_right
 
+FEW_TOKENS = 50
+
 Verdict = tuple[bool, str]
 
 
@@ -44,11 +46,14 @@ def judge(
     elif estimates:
         live_right |= scored(rival, by_revision(data.train, possibly_seen(live)))
     trial = Trial.of(dev | by_revision(data.train, set()), {**new_right, **estimates}, live_right)
+    # A tie on a few words must not cost a corpus its starting model.
+    if trial.passed and trial.tokens < (FEW_TOKENS if live.uploaded else 1):
+        return _without_trial(model, live)
     if trial.tokens > on_dev.tokens:
         return _verdict(
             trial, live, "held-out gold, with cross-fitted estimates for want of dev gold"
         )
-    return _verdict(trial, live, "dev gold") if trial.tokens else _without_trial(model, live)
+    return _verdict(trial, live, "dev gold")
 
 
 def _verdict(trial: Trial, live: ModelVersion, gold: str) -> Verdict:
@@ -61,7 +66,7 @@ def _verdict(trial: Trial, live: ModelVersion, gold: str) -> Verdict:
 
 
 def _without_trial(model: engine.Model, live: ModelVersion) -> Verdict:
-    reason = f"There is no gold on which it can fairly be compared with model {live.number}"
+    reason = f"There is too little gold to compare it fairly with model {live.number}"
     if model.manifest["system"] != live.manifest["system"]:
         return False, f"{reason}, which is of another system."
     if model.manifest["data"]["tokens"] < live.tokens:

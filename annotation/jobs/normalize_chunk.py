@@ -19,6 +19,7 @@ from annotation.services import normalizing
 from annotation.services.files import store_file
 
 CHUNK_TOKENS = 50_000
+CHUNK_PASSAGES = 1000
 
 
 def run(attempt: Attempt) -> None:
@@ -47,10 +48,11 @@ def _passages(attempt: Attempt, documents: set[int]) -> tuple[list[Passage], Pas
     onward = Q(document=document, position__gte=position) | Q(document__gt=document)
     taken: list[Passage] = []
     tokens = 0
-    for passage in list(attempt.corpus.passages.filter(onward).order_by("document", "position")):
+    passages = attempt.corpus.passages.filter(onward).order_by("document", "position")
+    for index, passage in enumerate(passages[: CHUNK_PASSAGES + 1]):
+        if tokens >= CHUNK_TOKENS or index == CHUNK_PASSAGES:
+            return taken, passage
         if passage.document_id in documents:
-            if tokens >= CHUNK_TOKENS:
-                return taken, passage
             taken.append(passage)
             tokens += passage.token_count
     return taken, None

@@ -70,7 +70,7 @@ def _plot(axes: Axes, chart: "Chart", colours: Mapping[str, str]) -> None:
         axes.set_xticks(x[::step], [str(label) for label in chart.x[::step]])
     else:
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
-    axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=not chart.digits))
+    axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=not chart.digits))
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
 
 

@@ -102,7 +102,7 @@ ROUTES = {
     "models": route(GET=MANAGER),
     "retrain": route(POST=MANAGER),
     "upload-model": route(POST=MANAGER),
-    "model": route("model", GET=MANAGER),
+    "model": route("model", GET=MANAGER, POST=MANAGER),
     "report-json": route("model", GET=MANAGER),
     "report-xlsx": route("model", GET=MANAGER),
     "mistakes": route("model", GET=MANAGER),

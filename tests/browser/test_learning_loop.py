@@ -52,6 +52,7 @@ def test_a_manager_retrains_reads_the_report_and_normalizes(open_as, corpus, man
     page.get_by_label("Text to normalize").fill("chunsch au")
     page.get_by_role("button", name="Normalize").click()
     expect(page.locator(".tried")).to_contain_text("kommst")
+    page.wait_for_load_state()
     assert page.evaluate("[...document.images].every(image => image.naturalWidth)")
     assert accessible()
 

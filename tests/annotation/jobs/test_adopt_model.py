@@ -76,6 +76,13 @@ def test_gold_made_after_the_upload_decides(corpus, files, annotator, word, gold
     assert (train(corpus) == corpus.live_model) == replaced
 
 
+def test_a_tie_on_a_few_words_does_not_replace_a_larger_starting_model(corpus, files, annotator):
+    upload(corpus, zipped(files))
+    import_gold(corpus, "train", ["hoi>hallo"])
+    annotate(annotator, import_text(corpus, "ja\n", split="dev")[0], "ja")
+    assert train(corpus) != corpus.live_model
+
+
 def with_manifest(files, /, **changes):
     manifest = json.loads(files["manifest.json"]) | changes
     return zipped(files | {"manifest.json": json.dumps(manifest)})
