@@ -17,7 +17,7 @@ from annotation.models import (
 )
 from annotation.models.stored_units import undecided
 from annotation.selectors.comments import CommentShown, comments_shown
-from annotation.selectors.open_work import unsettled
+from annotation.selectors.open_work import rivals, unsettled
 from annotation.selectors.proposals import Proposal, proposals, stored_suggestions
 from annotation.selectors.standings import standings
 from engine.core.tokenizer import is_protected
@@ -58,6 +58,8 @@ class PassageFeed(TypedDict):
     model: int | None
     pending: bool
     """The live model has yet to suggest for this passage."""
+    leased_to: list[str]
+    """Colleagues who are working here and leave no room for this person."""
     previous: int | None
     following: int | None
     before: list[Line]
@@ -85,6 +87,7 @@ def passage_feed(corpus: Corpus, person: User, passage: Passage) -> PassageFeed:
         "blind": passage.blind,
         "model": model,
         "pending": bool(model) and any(machine.get(m.pk, (None,))[0] != model for m in worded),
+        "leased_to": rivals(passage, person) or [],
         "previous": worded_passages.filter(position__lt=passage.position).last(),
         "following": worded_passages.filter(position__gt=passage.position).first(),
         "before": _neighbours(passage, -1),

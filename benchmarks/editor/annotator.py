@@ -1,6 +1,5 @@
 """A simulated annotator who knows the gold, sees only the screen, and uses only the keyboard."""
 
-import os.path
 import time
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from playwright.sync_api import Error, Page
+from rapidfuzz.distance import Prefix
 
 from engine import Example
 
@@ -74,7 +74,7 @@ class Annotator:
 
     def _type(self, value: str, target: str) -> None:
         """Overwrite the value or change its ending, whichever is shorter; watch for completions."""
-        kept = len(os.path.commonprefix([value, target]))
+        kept = Prefix.similarity(value, target)
         opening = ["Backspace"] * (len(value) - kept) or ["Space"]
         if len(opening) < kept:
             for key in opening:

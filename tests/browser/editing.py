@@ -25,6 +25,15 @@ def press(page, *keys):
         page.keyboard.press(key)
 
 
+def write(page, text):
+    """Type text in which a tab is the Tab key and a line break is Enter."""
+    first, *others = text.split("\t")
+    page.keyboard.type(first)
+    for piece in others:
+        page.keyboard.press("Tab")
+        page.keyboard.type(piece)
+
+
 def targets(page, message):
     return page.locator(f'.message[data-id="{message.pk}"] .target')
 

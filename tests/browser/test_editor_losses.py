@@ -18,6 +18,7 @@ from tests.browser.editing import (
     suggest,
     targets,
     train,
+    write,
 )
 from tests.cast import PASSWORD, import_text
 
@@ -27,28 +28,32 @@ def chat(corpus):
     return import_text(corpus, "hoi zäme\nchunsch au\nmerci\n")
 
 
+def awaited_gold(message):
+    deadline = time.monotonic() + 20
+    while not gold(message) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return gold(message)
+
+
 def test_the_tab_closes_right_after_enter(open_as, annotator, chat):
     page = open_editor(open_as, annotator, chat[0])
-    page.keyboard.type("hallo\tzusammen\n\n")
+    write(page, "hallo\tzusammen\n\n")
     page.close()
-    deadline = time.monotonic() + 20
-    while not gold(chat[0]) and time.monotonic() < deadline:
-        time.sleep(0.05)
-    assert gold(chat[0]) == [("hoi", "hallo"), ("zäme", "zusammen")]
+    assert awaited_gold(chat[0]) == [("hoi", "hallo"), ("zäme", "zusammen")]
 
 
 def test_the_tab_closes_before_anything_could_be_sent(open_as, annotator, chat):
     page = open_editor(open_as, annotator, chat[0])
     context, address = page.context, page.url
     context.set_offline(True)
-    page.keyboard.type("hallo\tzusammen\n\nkomms")
+    write(page, "hallo\tzusammen\n\nkomms")
     page.close()
     assert not Revision.objects.exists()
     context.set_offline(False)
     page = context.new_page()
     page.goto(address)
     expect(page.locator("#entry")).to_have_value("komms")
-    page.keyboard.type("t\t\n")
+    write(page, "t\t\n")
     saved(page)
     assert gold(chat[0]) == [("hoi", "hallo"), ("zäme", "zusammen")]
     assert gold(chat[1]) == [("chunsch", "kommst"), ("au", "au")]
@@ -58,12 +63,12 @@ def test_the_server_is_down_for_a_minute(open_as, server, annotator, chat):
     page = open_editor(open_as, annotator, chat[0])
     server.stop()
     try:
-        page.keyboard.type("hallo\tzusammen\n\n")
+        write(page, "hallo\tzusammen\n\n")
         expect(page.locator("#save-state")).to_have_text(
             "no connection · 3 edits kept in this browser"
         )
         page.wait_for_timeout(60_000)
-        page.keyboard.type("kommst\tauch\n\n")
+        write(page, "kommst\tauch\n\n")
     finally:
         server.start()
     saved(page)
@@ -79,7 +84,7 @@ def test_an_answer_is_lost_on_its_way_back(open_as, annotator, chat):
 
     page = open_editor(open_as, annotator, chat[0])
     page.route("**/version/", lose_answer, times=1)
-    page.keyboard.type("hallo\t\n")
+    write(page, "hallo\t\n")
     saved(page)
     assert gold(chat[0]) == [("hoi", "hallo"), ("zäme", "zäme")]
     assert Revision.objects.count() == 2
@@ -88,7 +93,7 @@ def test_an_answer_is_lost_on_its_way_back(open_as, annotator, chat):
 def test_the_sign_in_expires(open_as, annotator, chat):
     page = open_editor(open_as, annotator, chat[0])
     Session.objects.all().delete()
-    page.keyboard.type("hallo\tzusammen\n\n")
+    write(page, "hallo\tzusammen\n\n")
     with page.context.expect_page() as opened:
         page.get_by_role("link", name="Sign in in a new tab").click()
     assert not Revision.objects.exists()
@@ -105,12 +110,12 @@ def test_two_tabs_edit_one_message(open_as, annotator, chat, button, kept):
     second = first.context.new_page()
     second.goto(first.url)
     ready(second)
-    first.keyboard.type("hallo\t\n")
+    write(first, "hallo\t\n")
     saved(first)
-    second.keyboard.type("servus\t\nkommst\t\n")
+    write(second, "servus\t\nkommst\t\n")
     expect(second.locator("#save-state")).to_have_text("1 message not saved")
     assert gold(chat[0])[0] == ("hoi", "hallo")
-    assert gold(chat[1])[0] == ("chunsch", "kommst")
+    assert awaited_gold(chat[1])[0] == ("chunsch", "kommst")
     second.reload()
     expect(second.locator("#parked .text")).to_have_text(
         ["hoi zäme", "servus · zäme (finished)", "hallo · zäme (finished)"]
@@ -129,10 +134,10 @@ def test_a_new_model_arrives_in_mid_edit(open_as, annotator, corpus):
     expect(page.locator("#model")).to_have_text("model 1")
     import_text(corpus, "au\tAue\n\n" * 5, "new.tsv", split="train")
     train(corpus)
-    page.keyboard.type("hallo\thal")
+    write(page, "hallo\thal")
     expect(targets(page, later)).to_have_text(["Aue"])
     expect(page.locator("#entry")).to_have_value("hal")
-    page.keyboard.type("li\t\n")
+    write(page, "li\t\n")
     saved(page)
     assert [(u.target, u.model) for u in gold_units(here)] == [
         ("hallo", 1),
@@ -145,7 +150,7 @@ def test_an_emoji_sequence_precedes_the_edited_word(open_as, annotator, corpus):
     (message,) = import_text(corpus, "👨‍👩‍👧‍👦 🇨🇭👍🏽 zäme 𝔥𝔬𝔦\n")
     page = open_editor(open_as, annotator, message)
     expect(cursor(page)).to_have_text("zäme")
-    page.keyboard.type("zusammen\t\n")
+    write(page, "zusammen\t\n")
     saved(page)
     assert [pair for pair in gold(message) if pair[0] != pair[1]] == [("zäme", "zusammen")]
     assert [source for source, _ in gold(message)] == message.tokens
@@ -167,13 +172,13 @@ def test_a_dead_key_or_an_input_method_composes(open_as, annotator, corpus):
     stroke("Dead")
     compose("¨")
     page.keyboard.insert_text("ü")
-    page.keyboard.type("ber\tf")
+    write(page, "ber\tf")
     compose("u")
     # An input method takes digits and Enter to choose among its own candidates.
     for key in ("2", "Enter"):
         stroke(key, 229)
     page.keyboard.insert_text("ü")
-    page.keyboard.type("nf\n\n")
+    write(page, "nf\n\n")
     saved(page)
     assert gold(message) == [("öber", "über"), ("füf", "fünf")]
 
@@ -185,7 +190,7 @@ def test_a_message_has_300_tokens(open_as, annotator, corpus):
     page = open_editor(open_as, annotator, message)
     press(page, "End")
     expect(cursor(page)).to_be_in_viewport()
-    page.keyboard.type("Ende\n\n")
+    write(page, "Ende\n\n")
     expect(page.locator("#notice")).to_have_text("This part has not been on screen yet.")
     for _ in range(20):
         if page.locator(".message.current .unit").count() == 300:
@@ -203,7 +208,7 @@ def test_a_message_is_a_script(open_as, annotator, corpus):
     page.on("dialog", dialogs.append)
     assert "".join(page.locator("#messages .source").all_text_contents()) == script
     press(page, "Home", "Space", "Control+a")
-    page.keyboard.type(f"{script}\n?{script}\n")
+    write(page, f"{script}\n?{script}\n")
     expect(page.locator("#thread .comment")).to_have_text(script)
     press(page, ".", "h")
     expect(page.locator("#history")).to_contain_text(script)

@@ -14,6 +14,9 @@ export function say(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
+/** @param {HTMLElement} node @param {boolean} shown */
+const show = (node, shown) => node.toggleAttribute("hidden", !shown);
+
 export class Status {
   #state = find("#save-state");
   #slow = 0;
@@ -30,7 +33,9 @@ export class Status {
     const model = passage.model === null ? "from memory" : `model ${passage.model}`;
     const suggestions = passage.pending ? `waiting for ${model}` : model;
     say(find("#model"), passage.blind ? "no suggestions" : suggestions);
-    find("#blind").hidden = !passage.blind;
+    show(find("#blind"), passage.blind);
+    show(find("#leased"), passage.leased_to.length > 0 && message.capacity !== "curator");
+    say(find("#leased b"), passage.leased_to.join(" and "));
   }
 
   /** @param {Outbox} outbox */
@@ -51,7 +56,7 @@ export class Status {
     if (began) this.#state.dataset.state = status;
     if (status !== "saving") say(this.#state, texts[status]);
     else if (began) this.#slow = setTimeout(() => say(this.#state, texts.saving), SLOW_MS);
-    find("#signed-out").hidden = status !== "signed-out";
+    show(find("#signed-out"), status === "signed-out");
   }
 
   /** @param {Outbox} outbox */

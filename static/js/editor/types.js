@@ -81,6 +81,7 @@
  * @property {boolean} blind
  * @property {number | null} model
  * @property {boolean} pending
+ * @property {string[]} leased_to
  * @property {number | null} previous
  * @property {number | null} following
  * @property {Line[]} before
