@@ -8,6 +8,7 @@ from annotation.services.undoing import undo_chunk
 
 def run(attempt: Attempt) -> None:
     record = Undo.objects.get(pk=attempt.params["changeset"])
+    record.job = attempt.job  # Trying again makes a new job.
     revisions = Revision.objects.filter(changeset=record.changeset.undoes_id)
     total, done = revisions.count(), revisions.filter(pk__lte=record.reached).count()
     while not record.complete:

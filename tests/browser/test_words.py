@@ -4,6 +4,7 @@ import re
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from django.core.management import call_command
 from playwright.sync_api import expect
 
 from annotation.models import Changeset, Dismissal, Gold, State, Unit
@@ -58,6 +59,19 @@ def test_reviewing_a_word_by_keyboard(open_as, annotator, messages):
     expect(page.locator("#status")).to_have_text("Undid 19 lines.")
     expect(page.locator("tr.line .value").nth(3)).to_have_text("für 2 dich")
     assert decided() == []
+
+
+def test_the_live_model_suggests_through_a_worker(open_as, annotator, corpus, messages):
+    call_command("train", corpus=corpus.slug)
+    page = open_as(annotator, REVIEW)
+    read(page)
+    if page.locator("#memory").is_visible():  # The worker was still starting.
+        page.reload()
+        read(page)
+    press(page, "Enter")
+    expect(page.locator("#status")).to_have_text("Saved 20 lines.")
+    unit = Changeset.objects.get(kind="bulk").revisions.first().units[2]
+    assert (unit.target, unit.suggested, unit.model) == ("dich", "dich", 1)
 
 
 def test_reviewing_by_mouse_up_to_the_next_word(open_as, annotator, messages):

@@ -1,3 +1,5 @@
+import contextlib
+import random
 import uuid
 
 import pytest
@@ -148,6 +150,26 @@ def test_a_repeated_request_undoes_once(message, annotator):
     with pytest.raises(Refusal, match="already used"):
         undoing.undo(changeset, annotator, changeset.request_id)
     assert Undo.objects.count() == 1
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_sequence_of_undos_makes_gold_of_what_nobody_confirmed(
+    message, annotator, colleague, manager, seed
+):
+    chance, confirmed = random.Random(seed), set()
+    for _ in range(30):
+        if (changesets := list(Changeset.objects.order_by("pk"))) and chance.random() < 0.5:
+            with contextlib.suppress(Refusal):
+                undoing.undo(chance.choice(changesets[-5:]), manager, uuid.uuid4())
+        else:
+            state = chance.choice([State.DRAFT, State.FINISHED, State.FINISHED, State.EXCLUDED])
+            targets = shown(message, manager)[1] if changesets else [None] * 3
+            targets[chance.randrange(3)] = None
+            targets = [target or str(chance.random()) for target in targets]
+            annotate(chance.choice([annotator, colleague]), message, *targets, state=state)
+            confirmed.update(targets if state == State.FINISHED else ())
+        if Gold.objects.usable(message.corpus).exists():
+            assert confirmed.issuperset(gold(message)[1])
 
 
 @pytest.fixture

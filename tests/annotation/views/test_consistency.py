@@ -3,11 +3,10 @@ import random
 import pytest
 
 import engine
-from annotation.models import Dismissal, ModelVersion, Passage, Ruling, State
-from annotation.selectors.training import gold_data
-from annotation.services.slips import find_slips, store_slips
+from annotation.models import Dismissal, Passage, Ruling, State
 from benchmarks.planting import plant
 from tests.cast import annotate, import_text
+from tests.training import train
 
 PAGE = "/c/chats/consistency/"
 
@@ -15,13 +14,6 @@ PAGE = "/c/chats/consistency/"
 def import_gold(corpus, examples):
     blocks = ("".join(f"{source}\t{target}\n" for source, target in pairs) for pairs in examples)
     return import_text(corpus, "\n".join(blocks), "gold.tsv", split="train")
-
-
-def train(corpus):
-    data = gold_data(corpus)
-    held_out = engine.fit(list(data.train.values()), system="lookup").held_out
-    version = ModelVersion.objects.create(corpus=corpus, number=1, last_revision=data.last_revision)
-    store_slips(version, find_slips(corpus, data.train, held_out))
 
 
 def rows(client, url=PAGE):
