@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 from django.contrib.auth.models import User
 from django.db import models
-from django.db.models import F, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.models import (
     Assignment,
     Capacity,
     Comment,
     Corpus,
-    Document,
     Gold,
     Message,
     Passage,
@@ -52,38 +51,42 @@ def waiting(corpus: Corpus, person: User, passage: Passage | None = None) -> lis
 def _by_reason(
     corpus: Corpus, person: User, passage: Passage | None
 ) -> Iterator[tuple[Reason, QuerySet[Message]]]:
-    # Each query starts from the few rows that matter, never from the corpus's messages.
-    place = {"passage": passage} if passage else {"passage__corpus": corpus}
-    versions = Version.objects.filter(
-        message__document__state=Document.State.READY,
-        **{f"message__{name}": value for name, value in place.items()},
-    )
-    answers = count_of(given_answers().filter(message=OuterRef("pk")))
+    # Each query starts from the few rows that matter; a join would start from all messages.
+    messages = Message.objects.of(corpus)
+    versions, gold = Version.objects.all(), Gold.objects.of(corpus)
+    if passage:
+        messages, gold = messages.filter(passage=passage), gold.filter(passage=passage)
+        versions = versions.filter(message__passage=passage)
+    answers = given_answers().filter(message=OuterRef("pk"))
     own_drafts = person.versions.filter(capacity=Capacity.ANNOTATOR, state=State.DRAFT)
-    ready = Message.objects.alias(answers=answers).filter(
-        models.Q(passage__annotators=1)
-        | models.Q(gold__isnull=False)
-        | models.Q(answers__gte=2) & ~models.Q(pk__in=own_drafts.values("message"))
+    answered = Q(answers__gte=2) & ~Exists(own_drafts.filter(message=OuterRef("pk")))
+    ready = messages.alias(answers=count_of(answers)).filter(
+        Q(passage__annotators=1) | Q(gold__isnull=False) | answered
     )
-    given = versions.filter(capacity=Capacity.ANNOTATOR).exclude(state=State.DRAFT)
-    double = given.filter(message__passage__annotators=2, message__gold=None)
-    yield Reason.DISAGREEMENT, ready.filter(pk__in=double.values("message"))
 
-    later = given.filter(
-        message__gold__basis=Gold.Basis.CURATED, revision__gt=F("message__gold__revision")
-    )
-    edited = Message.objects.filter(pk__in=later.values("message")).select_related("passage")
+    def among(rows: QuerySet, wanted: QuerySet[Message]) -> QuerySet[Message]:
+        matching = rows.filter(Exists(wanted.filter(pk=OuterRef("message"))))
+        return Message.objects.filter(pk__in=matching.values("message"))
+
+    lacking_gold = versions.filter(~Exists(Gold.objects.filter(pk=OuterRef("message"))))
+    given = lacking_gold.filter(capacity=Capacity.ANNOTATOR)
+    yield Reason.DISAGREEMENT, among(given, ready.filter(passage__annotators=2))
+
+    later = Exists(answers.filter(revision__gt=OuterRef("revision")))
+    edited = among(gold.filter(later, basis=Gold.Basis.CURATED), ready).select_related("passage")
     differing = [pk for pk, standing in standings(list(edited)).items() if standing.overruled]
     yield Reason.EDITED, Message.objects.filter(pk__in=differing)
 
-    begun = versions.filter(capacity=Capacity.CURATOR, message__gold=None)
-    yield Reason.UNFINISHED, ready.filter(pk__in=begun.values("message"))
-    yield Reason.AUDIT, ready.filter(pk__in=unchecked(corpus).values("message"), **place)
+    yield Reason.UNFINISHED, among(lacking_gold.filter(capacity=Capacity.CURATOR), ready)
+    yield Reason.AUDIT, among(unchecked(corpus), ready)
+
+
+def _comments(corpus: Corpus) -> QuerySet[Comment]:
+    return Comment.objects.filter(Exists(corpus.messages.filter(pk=OuterRef("message"))))
 
 
 def open_questions(corpus: Corpus) -> QuerySet[Comment]:
-    questions = Comment.objects.filter(message__corpus=corpus, kind=Comment.Kind.QUESTION)
-    return questions.filter(replies=None).order_by("pk")
+    return _comments(corpus).filter(kind=Comment.Kind.QUESTION, replies=None).order_by("pk")
 
 
 def readable(person: User, questions: list[Comment]) -> set[int]:
@@ -103,4 +106,4 @@ def readable(person: User, questions: list[Comment]) -> set[int]:
 
 def answers_for(corpus: Corpus, person: User) -> QuerySet[Comment]:
     """The answers to this person's questions."""
-    return Comment.objects.filter(answers__author=person, message__corpus=corpus)
+    return _comments(corpus).filter(answers__author=person)

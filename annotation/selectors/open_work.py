@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from django.contrib.auth.models import User
-from django.db.models import Count, Exists, Func, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, F, Func, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from annotation.models import (
@@ -44,11 +44,15 @@ def _needing(corpus: Corpus, person: User) -> QuerySet[Passage]:
         .filter(~Exists(answers.filter(author=person)), answers__lt=OuterRef("annotators"))
     )
     withdrawn = person.assignments.filter(state=Assignment.State.WITHDRAWN).values("passage")
-    return unsettled(corpus).filter(Q(annotators=1) | Exists(lacking)).exclude(pk__in=withdrawn)
+    leases = corpus.assignments.filter(expires__gt=timezone.now()).exclude(person=person)
+    full = leases.values("passage").alias(holders=Count("pk"))
+    full = full.filter(holders__gte=F("passage__annotators")).values("passage")
+    passages = unsettled(corpus).exclude(pk__in=withdrawn).exclude(pk__in=full)
+    return passages.filter(Q(annotators=1) | Exists(lacking))
 
 
 def candidates(corpus: Corpus, person: User) -> Iterator[QuerySet[Passage]]:
-    """The passages that need this person, most urgent group first. Others may hold them."""
+    """The passages that need this person, most urgent group first. `rivals` has the last word."""
     needing = _needing(corpus, person)
     reserved = count_of(Reservation.objects.filter(document=OuterRef("document")))
     own = person.assignments.filter(corpus=corpus).values("passage")

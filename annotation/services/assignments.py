@@ -12,7 +12,6 @@ from annotation.selectors.open_work import candidates, rivals
 
 LEASE = timedelta(hours=2)
 RENEW_EVERY = timedelta(minutes=5)
-BATCH = 50
 
 
 def next_passage(corpus: Corpus, person: User, after: Passage | None = None) -> Passage | None:
@@ -20,11 +19,10 @@ def next_passage(corpus: Corpus, person: User, after: Passage | None = None) -> 
     passed = [after.pk] if after else []
     # The search takes no lock, so that it never delays a save; `_lease` decides each race.
     for group in candidates(corpus, person):
-        while batch := list(group.exclude(pk__in=passed)[:BATCH]):
-            for passage in batch:
-                if _lease(passage, person):
-                    return passage
-                passed.append(passage.pk)
+        while passage := group.exclude(pk__in=passed).first():
+            if _lease(passage, person):
+                return passage
+            passed.append(passage.pk)
     return None
 
 

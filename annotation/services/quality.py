@@ -24,11 +24,13 @@ def forecast_if_needed() -> None:
             enqueue(Job.Kind.FORECAST, corpus, key=f"forecast:{corpus.pk}")
 
 
-def latest_figures(corpus: Corpus) -> tuple[QualityReport | None, Job | None]:
+def latest_figures(
+    corpus: Corpus, fresh: timedelta = FRESH
+) -> tuple[QualityReport | None, Job | None]:
     """The stored figures and, if they are out of date, the job that counts them or failed to."""
     report = QualityReport.objects.filter(corpus=corpus).first()
     if report and (
-        report.counted > timezone.now() - FRESH or report.fingerprint == fingerprint(corpus)
+        report.counted > timezone.now() - fresh or report.fingerprint == fingerprint(corpus)
     ):
         return report, None
     failed = _failure(corpus, Job.Kind.QUALITY)

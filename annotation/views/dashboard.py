@@ -1,5 +1,7 @@
 """The manager's view of progress, where documents are given to people."""
 
+from datetime import timedelta
+
 from django.contrib.auth.models import User
 from django.core.paginator import Paginator
 from django.db.models import prefetch_related_objects
@@ -17,6 +19,7 @@ from annotation.views.charts import Chart
 from annotation.views.request import SignedIn
 
 CHART_DAYS = 90
+CHART_AGE = timedelta(minutes=5)
 
 
 def dashboard(request: SignedIn, slug: str) -> HttpResponse:
@@ -25,7 +28,7 @@ def dashboard(request: SignedIn, slug: str) -> HttpResponse:
     progress = sum((progress for _, progress in documents), Progress())
     page = Paginator(documents, 50).get_page(request.GET.get("page"))
     prefetch_related_objects([document for document, _ in page], "reservations__person")
-    report, job = latest_figures(corpus)
+    report, job = latest_figures(corpus, CHART_AGE)
     context = {
         "corpus": corpus,
         "progress": progress,
