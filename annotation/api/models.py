@@ -1,5 +1,8 @@
 """Training, models and their reports, for scripts."""
 
+from typing import cast
+
+from django.contrib.auth.models import User
 from django.http import FileResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
@@ -62,7 +65,8 @@ def _version(request: Request, slug: str, number: int) -> ModelVersion:
 @api_view(["POST"])
 def train(request: Request, slug: str) -> Response:
     """Start training. The job's result has the `model`'s number and whether it went `live`."""
-    job = retraining.retrain(corpus_for(request.user, slug, Role.MANAGER), request.user)
+    corpus = corpus_for(request.user, slug, Role.MANAGER)
+    job = retraining.retrain(corpus, cast(User, request.user))
     return Response(JobSerializer(job).data, status=202)
 
 
@@ -111,7 +115,7 @@ def upload(request: Request, slug: str) -> Response:
     """Add a downloaded model. A job checks it; it goes live if no other model is."""
     corpus = corpus_for(request.user, slug, Role.MANAGER)
     (form := ModelUploadSerializer(data=request.data)).is_valid(raise_exception=True)
-    job = archives.upload_model(corpus, form.validated_data["archive"], request.user)
+    job = archives.upload_model(corpus, form.validated_data["archive"], cast(User, request.user))
     return Response(JobSerializer(job).data, status=202)
 
 
@@ -122,5 +126,5 @@ def mistake_type(request: Request, slug: str, pk: int) -> Response:
     corpus = corpus_for(request.user, slug, Role.MANAGER)
     mistake = get_object_or_404(Mistake, model__corpus=corpus, pk=pk)
     (form := MistakeTypeSerializer(data=request.data)).is_valid(raise_exception=True)
-    set_mistake_type(mistake, form.validated_data["error_type"], request.user)
+    set_mistake_type(mistake, form.validated_data["error_type"], cast(User, request.user))
     return Response(form.data)

@@ -1,5 +1,8 @@
 """Runs a corpus's model for scripts: on a text, or over the whole corpus."""
 
+from typing import cast
+
+from django.contrib.auth.models import User
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import api_view
@@ -79,5 +82,5 @@ def everything(request: Request, slug: str) -> Response:
     corpus = corpus_for(request.user, slug, Role.MANAGER)
     (form := NormalizeEverythingSerializer(data=request.data)).is_valid(raise_exception=True)
     version = _chosen(corpus, form.validated_data.get("model"))
-    job = normalize_everything(version, form.validated_data["format"], request.user)
+    job = normalize_everything(version, form.validated_data["format"], cast(User, request.user))
     return Response(JobSerializer(job).data, status=202)

@@ -8,12 +8,13 @@ from annotation.jobs.loading import suggest_all
 from annotation.models import Evaluation, Mistake
 from annotation.models.learning import Basis
 from annotation.selectors.training import GoldData
-from engine.evaluation.baselines import most_frequent, translations
+from engine.evaluation.baselines import most_frequent
 from engine.evaluation.report import evaluate
 from engine.evaluation.scores import score
 from engine.evaluation.statistics import corpus_statistics
 from engine.hybrid.word_lists import lemmas
 from engine.languages import standard_language
+from engine.memory import Memory
 
 
 def assess(
@@ -27,7 +28,7 @@ def assess(
     everything = [
         e for part in (data.train, data.left_out, data.dev, data.test) for e in part.values()
     ]
-    statistics = corpus_statistics(everything) if everything else {}
+    statistics = dict(corpus_statistics(everything)) if everything else {}
     basis, scored, learned = data.for_scoring()
     if basis == Basis.NONE or (basis == Basis.CROSS_FITTED and not cross_fitted):
         return Evaluation(basis=Basis.NONE, statistics=statistics), []
@@ -80,5 +81,5 @@ def _with_units_given(
     ]
     return {
         "model": score(gold, predicted)["unit_accuracy"],
-        "lookup": score(gold, most_frequent(gold, translations(train)))["unit_accuracy"],
+        "lookup": score(gold, most_frequent(gold, Memory.of(train)))["unit_accuracy"],
     }

@@ -4,7 +4,7 @@ import io
 import threading
 from collections.abc import Mapping
 from itertools import cycle
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import matplotlib
 import numpy as np
@@ -27,7 +27,7 @@ _drawing = threading.Lock()
 
 def draw(chart: "Chart", colours: Mapping[str, str], background: str = "none") -> str:
     muted = colours["muted"]
-    style = {
+    style: dict[Any, Any] = {
         **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.color", "ytick.color"), muted),
         **dict.fromkeys(("axes.spines.top", "axes.spines.right", "axes.spines.left"), False),
         **{"axes.edgecolor": colours["line-strong"], "axes.facecolor": "none"},
