@@ -38,11 +38,7 @@ export class Table {
     this.#rows = new Map(
       sheet.rows.map((row) => [row, "lines" in row ? this.#heading(row) : this.#line(row)]),
     );
-    const columns = ["tick", "before", "match", "after", "value", "note"];
-    this.table.replaceChildren(
-      element("colgroup", {}, ...columns.map((name) => element("col", { class: name }))),
-      element("tbody", {}, ...this.#rows.values()),
-    );
+    this.table.replaceChildren(element("tbody", {}, ...this.#rows.values()));
     const rows = new Map([...this.#rows].map(([row, node]) => [node, row]));
     this.#observer = new IntersectionObserver(
       (entries) => {
