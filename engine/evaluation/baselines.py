@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from engine.core.units import Example, Unit
 from engine.memory import Memory
 
-translations = Memory.of
-
 
 def most_frequent(
     gold: Sequence[Example], table: Memory, keep_units: bool = True
