@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import F, Max, Q, QuerySet
 
-from annotation.models import Corpus, Provenance, Split, Unit
+from annotation.models import Corpus, Document, Split, Unit
+from annotation.selectors.reading_counts import Tally, is_frequent, reading_counts, trained_on
 from engine.core.live_memory import RECENT
 
 RARE = 20
@@ -25,38 +26,54 @@ class Readings:
 
 def readings(corpus: Corpus, person_id: int, keys: Collection[str]) -> dict[str, Readings]:
     """By `word_key`, from the units that this person may see."""
-    visible = Unit.objects.seen_by(corpus, person_id)
-    model = corpus.live_model
-    old = (
-        Q(gold=True, revision__lte=model.last_revision)
-        if model
-        else Q(provenance=Provenance.IMPORTED)
-    )
+    counts = reading_counts(corpus, person_id, keys)
     found = {key: Readings() for key in keys}
-    decided: Counter[str] = Counter()
-    unlearned = set()
-    counted = visible.filter(source_key__in=found).values_list("source_key", "target")
-    for key, target, total, gold, learned in counted.annotate(
-        Count("pk"), golden=Count("pk", filter=Q(gold=True)), learned=Count("pk", filter=old)
-    ):
-        decided[key] += total
-        found[key].gold.update({target: gold} if gold else {})
-        found[key].learned[target] = learned if model else total
-        if learned < total:
-            unlearned.add(key)
-
-    rare = {key for key, count in decided.items() if count <= RARE} if model else set()
-    latest = _latest(visible.filter(source_key__in=rare))
-    latest += _latest(visible.filter(~old, source_key__in=unlearned - rare))
-    for key, source, target, counted_as_learned in _unlearned(corpus, latest):
+    for key, tallies in counts.items():
+        for target, tally in tallies.items():
+            found[key].gold[target] = tally.gold
+            found[key].learned[target] = tally.trained if corpus.live_model else tally.total
+    for key, source, target, counted in _unlearned(corpus, _news(corpus, person_id, counts)):
         found[key].recent.append((source, target))
-        found[key].learned[target] -= counted_as_learned
-    return {key: Readings(r.gold, +r.learned, r.recent) for key, r in found.items()}
+        found[key].learned[target] -= counted
+    return {key: Readings(+r.gold, +r.learned, r.recent) for key, r in found.items()}
+
+
+def _news(corpus: Corpus, person_id: int, counts: dict[str, dict[str, Tally]]) -> list[int]:
+    """The ids of each spelling's latest units, as far as they can be new to the model."""
+    rare, changed, frequent = set(), set(), set()
+    for key, tallies in counts.items():
+        total = sum(tally.total for tally in tallies.values())
+        if is_frequent(tallies):
+            frequent.add(key)
+        elif total <= RARE and corpus.live_model:
+            rare.add(key)
+        elif total > sum(tally.trained for tally in tallies.values()):
+            changed.add(key)
+    visible = Unit.objects.seen_by(corpus, person_id)
+    return [
+        *_latest(visible.filter(source_key__in=rare)),
+        *_latest(visible.filter(~trained_on(corpus), source_key__in=changed)),
+        *_latest(_newest(corpus, person_id).filter(source_key__in=frequent)),
+    ]
+
+
+def _newest(corpus: Corpus, person_id: int) -> QuerySet:
+    """Where a frequent spelling's last decision is found without reading all the others."""
+    last = Unit.objects.aggregate(pk=Max("pk", default=0))["pk"]
+    # Asked for the corpus plainly, SQLite takes its index instead of the range of ids.
+    units = Unit.objects.alias(within=F("corpus") + 0).filter(
+        within=corpus.pk, pk__gt=last - NEWEST
+    )
+    return units.filter(
+        ~trained_on(corpus),
+        Q(owner=None) | Q(owner=person_id),
+        document__state=Document.State.READY,
+    )
 
 
 def _latest(units: QuerySet) -> list[int]:
     by_key = defaultdict(list)
-    for pk, key in units.order_by("-pk").values_list("pk", "source_key")[:NEWEST]:
+    for pk, key in units.order_by("-pk").values_list("pk", "source_key"):
         by_key[key].append(pk)
     return [pk for pks in by_key.values() for pk in pks[:RECENT]]
 

@@ -96,7 +96,8 @@ def is_protected(token: str) -> bool:
         return False
     if _WORDLESS.fullmatch(token) or _MASKED_NUMBER.fullmatch(token):
         return True
-    return all(match["special"] for match in _TOKEN.finditer(token))
+    # Pseudonymizing a mention leaves @[FirstName] as one token.
+    return all(match["special"] for match in _TOKEN.finditer(token.replace("@[", "[")))
 
 
 def is_link(token: str) -> bool:

@@ -47,7 +47,7 @@ test("whatever is pressed, the units cover the text, and only Enter sweeps", () 
     for (let step = 0; step < 25; step++) {
       const [name, argument] = commands[random(commands.length)];
       session[name](argument);
-      const cuts = values(session).flatMap(([start, end]) => [start, end]);
+      const cuts = values(session).flatMap((value) => value.slice(0, 2));
       assert.deepEqual(
         [0, ...cuts, 4].filter((cut, at, all) => at % 2 && cut !== all[at - 1]),
         [],

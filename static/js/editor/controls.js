@@ -38,15 +38,8 @@ export function listenToKeys(editor) {
   const { typing } = editor.screen;
   const reader = new KeyReader();
   document.addEventListener("keydown", (event) => {
-    // A click on a blank spot must not send the next keys nowhere. Copying needs its selection.
-    const astray = [document.body, find("#text")].includes(
-      /** @type {HTMLElement} */ (event.target),
-    );
-    const copying =
-      ["Control", "Meta"].includes(event.key) ||
-      (event.key === "c" && (event.ctrlKey || event.metaKey));
-    if (astray && !copying) typing.input.focus({ preventScroll: true });
-    if (astray ? copying : event.target !== typing.input) return elsewhere(event, editor);
+    if (isAstray(event)) typing.input.focus({ preventScroll: true });
+    else if (event.target !== typing.input) return elsewhere(event, editor);
     const command = reader.read(event, typing.active);
     if (command === undefined) return;
     event.preventDefault();
@@ -70,6 +63,17 @@ export function listenToKeys(editor) {
       });
     }),
   );
+}
+
+/**
+ * Whether a key is meant for the text although a click on a blank spot has taken the focus away.
+ * Copying needs its selection, and in the panel Tab and the arrows keep their usual meaning.
+ * @param {KeyboardEvent} event
+ */
+function isAstray({ target, key, ctrlKey, metaKey }) {
+  if (!(target instanceof Element) || ctrlKey || metaKey) return false;
+  const writes = key.length === 1 || key === "Enter" || key === "Dead";
+  return target.matches(writes ? "body, #text, #panel, #details > div" : "body, #text");
 }
 
 /** @param {KeyboardEvent} event @param {Editor} editor */

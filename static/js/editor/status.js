@@ -30,7 +30,7 @@ export class Status {
     say(find("#position"), `${at.toLocaleString("en")} of ${passage.total.toLocaleString("en")}`);
     const progress = /** @type {HTMLProgressElement} */ (find("#progress"));
     if (progress.value !== done / messages.length) progress.value = done / messages.length;
-    const model = passage.model === null ? "from memory" : `model ${passage.model}`;
+    const model = passage.model === null ? "no model yet" : `model ${passage.model}`;
     const suggestions = passage.pending ? `waiting for ${model}` : model;
     say(find("#model"), passage.blind ? "no suggestions" : suggestions);
     show(find("#blind"), passage.blind);

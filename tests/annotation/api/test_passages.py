@@ -99,6 +99,19 @@ def test_context_still_decides_between_readings_that_the_model_knows(api, corpus
     assert (ranking(api, message)[0], proposal(api, message)["doubt"]) == ("deine", "correction")
 
 
+def test_a_frequent_word_takes_a_correction_at_once_and_forgets_deleted_text(
+    api, corpus, annotator
+):
+    *_, odd = import_text(corpus, "di\tdie\n\n" * 100 + "di\tDora\n", "gold.tsv", split="train")
+    earlier, message = import_text(corpus, "di\ndi\n")
+    suggest(message, new_model(corpus), die=0.99)
+    assert ranking(api, message) == ["die", "Dora"]
+    annotate(annotator, earlier, "dich")
+    assert ranking(api, message) == ["dich", "die", "Dora"]
+    odd.delete()
+    assert ranking(api, message) == ["dich", "die"]
+
+
 def test_a_protected_token_is_copied_whatever_the_model_says(api, corpus):
     (message,) = import_text(corpus, "[LastName]\n")
     suggest(message, new_model(corpus), Name=0.3)
