@@ -65,6 +65,8 @@ services:
     environment:
       POSTGRES_USER: normapp
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}
+    # Its log would quote corpus text in failed statements.
+    command: [postgres, -c, log_min_error_statement=panic, -c, log_error_verbosity=terse]
     shm_size: 256mb
     healthcheck:
       test: [CMD, pg_isready, --host, 127.0.0.1, --username, normapp]

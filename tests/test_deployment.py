@@ -53,6 +53,7 @@ class Deployment:
             "DATABASE_URL": stack.enter_context(services.postgresql("fsync=off")),
             "REDIS_URL": stack.enter_context(services.Redis()).url,
             "NORMAPP_SWEEP_SECONDS": "1",
+            "DJANGO_ALLOW_ASYNC_UNSAFE": "",
             "NORMAPP_STORAGE": json.dumps(
                 {"BACKEND": "tests.remote_storage.RemoteStorage", "OPTIONS": storage}
             ),

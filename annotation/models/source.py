@@ -137,11 +137,15 @@ class WordType(models.Model):
 
 
 class Token(models.Model):
-    """The inverted index. Ids follow the order of the text."""
+    """The inverted index. PostgreSQL would spend nearly half of its import checking these keys."""
 
-    message = models.ForeignKey(Message, models.CASCADE, db_index=False, related_name="+")
+    message = models.ForeignKey(
+        Message, models.CASCADE, db_index=False, db_constraint=False, related_name="+"
+    )
     position = models.IntegerField()
-    word_type = models.ForeignKey(WordType, models.DO_NOTHING, db_index=False, related_name="+")
+    word_type = models.ForeignKey(
+        WordType, models.DO_NOTHING, db_index=False, db_constraint=False, related_name="+"
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["message", "position"], name="token_place")]

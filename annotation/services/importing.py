@@ -25,6 +25,7 @@ from annotation.models import (
     Suggestion,
 )
 from annotation.services import passages, saving
+from annotation.services.bulk import insert_rows
 from annotation.services.word_index import index_messages
 from engine.core import suggestions
 
@@ -78,7 +79,9 @@ class FileImport:
             rows.append(self._passage(records))
             messages.extend(self._message(rows[-1], record) for record in records)
         Passage.objects.bulk_create(rows)
-        Message.objects.bulk_create(messages)
+        for message in messages:
+            message.passage = message.passage  # Takes over the id that it has just got.
+        _insert(messages, rows)
         Document.objects.bulk_update(self.documents[touched:], ["message_count", "token_count"])
         index_messages(self.corpus, messages)
         all_records = (record for records in chunk for record in records)
@@ -171,6 +174,16 @@ class FileImport:
             state = State.FINISHED if finished else State.DRAFT
             edits.append(saving.Edit(message.pk, None, units, state, None, Capacity.IMPORT))
         saving.append(self._changeset, edits, {message.pk: message for message, _ in pairs})
+
+
+def _insert(messages: list[Message], into: list[Passage]) -> None:
+    """As `bulk_create`, without compiling SQL for every value."""
+    columns = [column for column in Message._meta.concrete_fields if not column.primary_key]
+    values = ([c.get_prep_value(getattr(m, c.attname)) for c in columns] for m in messages)
+    insert_rows(Message, [column.attname for column in columns], values)
+    ids = Message.objects.filter(passage__in=into).order_by("pk").values_list("pk", flat=True)
+    for message, pk in zip(messages, ids, strict=True):
+        message.pk = pk
 
 
 def _suggested(record: MessageRecord) -> list[suggestions.Suggestion]:

@@ -31,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--fraction", type=float, default=1, help="of the full size (default: 1)")
     parser.add_argument("--database", choices=DATABASES, help="default: both")
     parser.add_argument("--no-tenth", action="store_true", help="skip the run at a tenth")
+    parser.add_argument("--model", type=Path, help="default: one fitted on archimob/dev.tsv")
     parser.add_argument(
         "--normalize-tokens",
         type=int,
@@ -44,6 +45,7 @@ def run(
     fraction: float = 1,
     database: str | None = None,
     no_tenth: bool = False,
+    model: Path | None = None,
     normalize_tokens: int = 200_000,
 ) -> dict[str, Any]:
     assert corpora
@@ -52,9 +54,10 @@ def run(
         print("PostgreSQL or Redis is not installed, so it is left out.", file=sys.stderr)
         databases.remove("postgresql")
     with tempfile.TemporaryDirectory(prefix="normapp-scale-") as scratch:
-        model = Path(scratch, "model")
-        fit = ["fit", corpora / "archimob" / "dev.tsv", "--language", "de", "--output", model]
-        subprocess.run([*NORMAPP, *map(str, fit)], check=True, stdout=sys.stderr)
+        if model is None:
+            model = Path(scratch, "model")
+            fit = ["fit", corpora / "archimob" / "dev.tsv", "--language", "de", "--output", model]
+            subprocess.run([*NORMAPP, *map(str, fit)], check=True, stdout=sys.stderr)
 
         def at(size: float, *options: str) -> dict[str, Any]:
             files = Path(scratch, f"files-{size}")
