@@ -48,6 +48,8 @@ class _Pass:
     def __init__(self, corpus: Corpus) -> None:
         self.blind = set(corpus.passages.filter(blind=True).values_list("pk", flat=True))
         self.gold = set(Gold.objects.usable(corpus).values_list("pk", flat=True))
+        self.settled = set(Gold.objects.filter(corpus=corpus).values_list("pk", flat=True))
+        self.uncurated = 0
         self.forecasts = {
             pk: [suggestion.unit for suggestion in units]
             for pk, units in corpus.forecasts.values_list("pk", "units").iterator()
@@ -68,6 +70,7 @@ class _Pass:
     def _compare(self, answered: Answered, left: Revision, right: Revision) -> None:
         message, tokens = answered.message, answered.tokens
         self.double_tokens += len(tokens) * (message.pk in self.gold)
+        self.uncurated += message.pk not in self.settled
         people = frozenset((left.author_id, right.author_id))
         sides = plain(left.units), plain(right.units)
         self.tallies[message.passage_id in self.blind, people].add(tokens, *sides)
@@ -132,6 +135,7 @@ def count_figures(corpus: Corpus) -> Figures:
             for name, count in provenance.most_common()
         ],
         "double": found.double_tokens / (basis.total() or 1),
+        "uncurated": found.uncurated,
         "agreement": found.agreement(),
         "pairs": found.pairs(),
         "disagreements": [(len(places), places[0]) for places in frequent],

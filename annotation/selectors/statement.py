@@ -21,6 +21,8 @@ class Figures(TypedDict):
     basis: dict[str, float]
     provenance: list[tuple[str, float]]
     double: float
+    uncurated: int
+    """Messages with two answers and no gold yet."""
     agreement: dict[str, Agreement]
     """Over "all" messages with two answers, and over the "blind" and the "assisted" ones."""
     pairs: list[tuple[str, Agreement]]
@@ -31,6 +33,7 @@ class Figures(TypedDict):
     """By day, the suggestions that were accepted and those that were shown."""
 
 
+NO_GOLD = "The corpus has no gold yet."
 _BASES = {
     "single": "rest on one annotator",
     "agreed": "were agreed by two annotators",
@@ -40,8 +43,8 @@ _BASES = {
 
 
 def statement(figures: Figures) -> str:
-    if not figures["messages"]:
-        return "The corpus has no gold yet."
+    if not figures["messages"] and not figures["agreement"]:
+        return NO_GOLD
     parts = _size, _agreement, _anchoring, _residual
     return " ".join(sentence for part in parts for sentence in part(figures))
 
@@ -55,6 +58,9 @@ def _counted(count: int, noun: str) -> str:
 
 
 def _size(figures: Figures) -> Iterator[str]:
+    if not figures["messages"]:
+        yield NO_GOLD
+        return
     people = figures["annotators"]
     yield (
         f"The gold of the whole corpus comprises {_counted(figures['messages'], 'message')} with "
@@ -87,6 +93,8 @@ def _agreement(figures: Figures) -> Iterator[str]:
     listed = ", ".join(f"{_measure(m)} {name}" for name, m in measures.items() if m["size"])
     yield f"Two people independently annotated {_percent(figures['double'])} of the gold tokens."
     yield f"Agreement between their first finished versions was {listed}."
+    if count := figures["uncurated"]:
+        yield f"This includes {_counted(count, 'message')} not yet settled, and so not in the gold."
     if "blind" not in agreement:
         yield (
             "Both were shown suggestions, which tends to raise agreement; "

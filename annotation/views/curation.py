@@ -40,6 +40,7 @@ def queue(request: SignedIn, slug: str) -> HttpResponse:
         "passages": [(p, by_passage[p.pk].most_common()) for p in first.order_by("pk")],
         "more": max(0, len(by_passage) - PASSAGES),
         "page": page,
+        "waiting": {item.message for item in items},
         "readable": can_read,
         "annotating": set(own.values_list("message__passage", flat=True)),
     }

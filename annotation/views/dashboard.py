@@ -1,12 +1,13 @@
 """The manager's view of progress, where documents are given to people."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
 from django.contrib.auth.models import User
 from django.core.paginator import Paginator
 from django.db.models import prefetch_related_objects
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.formats import date_format
 
 from annotation.models import Document, QualityReport, Role
 from annotation.policies import corpus_for
@@ -50,7 +51,7 @@ def _acceptance(report: QualityReport) -> Chart | None:
         "Suggestions accepted, by day of work",
         "Day",
         "Accepted (%)",
-        x=[day for day, _, _ in days],
+        x=[date_format(date.fromisoformat(day), "j M") for day, _, _ in days],
         series={"Accepted": [100 * accepted / shown for _, accepted, shown in days]},
     )
 

@@ -60,6 +60,7 @@ def test_the_page_lists_the_most_frequent_disagreement_first(
     run_jobs()
     context = client.get("/c/chats/team/quality/").context
     assert context["job"] is None
+    assert "2 messages not yet settled" in quality_statement(corpus)
     rows = [(row.source, row.readings, row.count) for row in context["disagreements"]]
     assert rows == [("di", [["dich"], ["die"]], 2), ("gseh", [["seh"], ["sehe"]], 1)]
 
