@@ -6,6 +6,7 @@ import json
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from benchmarks.scale.corpus import write_corpus
 from benchmarks.stack import NORMAPP, environment
 
 DATABASES = ("sqlite", "postgresql")
+FORMATS = ("tsv", "tei")
 LIMITS = {
     "import_minutes": 10,
     "import_peak_mb": 500,
@@ -33,6 +35,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-tenth", action="store_true", help="skip the run at a tenth")
     parser.add_argument("--model", type=Path, help="default: one fitted on archimob/dev.tsv")
     parser.add_argument(
+        "--whole",
+        nargs="*",
+        choices=FORMATS,
+        default=FORMATS,
+        help="the formats in which every message is exported, besides the gold (default: both)",
+    )
+    parser.add_argument(
         "--normalize-tokens",
         type=int,
         default=200_000,
@@ -46,6 +55,7 @@ def run(
     database: str | None = None,
     no_tenth: bool = False,
     model: Path | None = None,
+    whole: Sequence[str] = FORMATS,
     normalize_tokens: int = 200_000,
 ) -> dict[str, Any]:
     assert corpora
@@ -63,6 +73,7 @@ def run(
             files = Path(scratch, f"files-{size}")
             write_corpus(corpora, files, size)
             arguments = [str(corpora), str(files), str(model), str(size), *options]
+            arguments += ["--whole", *whole]
             return {name: _measure(name, arguments) for name in databases}
 
         tenth = {} if no_tenth else {"tenth": at(fraction / 10)}

@@ -11,9 +11,14 @@ for name in ("corpora", "files", "model"):
     parser.add_argument(name, type=Path)
 parser.add_argument("fraction", type=float)
 parser.add_argument("--normalize", type=int)
+parser.add_argument("--whole", nargs="*", default=[])
 options = parser.parse_args()
 django.setup()
 
-from benchmarks.scale.measuring import measure  # noqa: E402
+from benchmarks.scale.measuring import measure, say  # noqa: E402
 
-print(json.dumps(measure(**vars(options))))
+result = {}
+for figures in measure(**vars(options)):
+    say(json.dumps(figures))
+    result.update(figures)
+print(json.dumps(result))

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from annotation.models import Corpus, Job, Message
 from benchmarks.client import Answer, Client, first_save
-from benchmarks.scale.pages import visit
+from benchmarks.scale.pages import FEEDS, visit
 
 ROUNDS = 20
 SAMPLES = 200
@@ -76,7 +76,8 @@ def pages(client: Client, paths: dict[str, str], messages: Iterator[Message]) ->
             ms, answer = timed(visit, client, paths[name])
             if answer.status >= 500:
                 raise RuntimeError(f"{paths[name]} answered {answer.status}")
-            if answer.status == 200 and answer.headers.get_content_type() == "text/html":
+            is_page = name.startswith(FEEDS) or answer.headers.get_content_type() == "text/html"
+            if answer.status == 200 and is_page:
                 times[name].append(ms)
             elif answer.status == 200:
                 others[name] = f"{answer.headers.get_content_type()} in {ms:.0f} ms"

@@ -46,18 +46,24 @@ def command(*arguments: object) -> tuple[float, int]:
 
 
 def measure(
-    corpora: Path, files: Path, model: Path, fraction: float, normalize: int | None
-) -> dict[str, Any]:
+    corpora: Path,
+    files: Path,
+    model: Path,
+    fraction: float,
+    normalize: int | None,
+    whole: list[str],
+) -> Iterator[dict[str, Any]]:
+    """Yield the figures as they come."""
     migrate()
     say(f"importing {fraction:g} of the full size")
     paths = sorted(files.iterdir())
     seconds, peak = command("import", *paths, "--corpus", SLUG, "--language", "de")
-    result: dict[str, Any] = {"import_minutes": round(seconds / 60, 2), "import_peak_mb": peak}
+    yield {"import_minutes": round(seconds / 60, 2), "import_peak_mb": peak}
     Corpus.objects.update(retraining=Corpus.Retraining.MANUAL, system="lookup")
     corpus = Corpus.objects.get()
     say("annotating")
     team.annotate(corpus, corpora, round(GOLD_UNITS * fraction))
-    result |= {
+    yield {
         "messages": corpus.messages.count(),
         "tokens": corpus.documents.aggregate(all=Sum("token_count"))["all"],
         "word_types": corpus.word_types.count(),
@@ -66,25 +72,25 @@ def measure(
     say("training a lookup model, for its report")
     command("train", "--corpus", SLUG)
     with Server(settings.HOME):
-        result |= _exports(corpus)
+        yield _exports(corpus, whole)
     admin = User.objects.create(username="admin", is_superuser=True)
     with Server(settings.HOME) as server:
-        _adopt(corpus, model, admin, Client(server.url, admin))
-        messages = latency.untouched(corpus)
-        result |= _at_rest(corpus, admin, Client(server.url, admin), messages, paths[0])
+        client, messages = Client(server.url, admin), latency.untouched(corpus)
+        _adopt(corpus, model, admin, client)
+        yield _at_rest(corpus, admin, client, messages, paths[0])
         if normalize is not None:
             say("timing the normalization")
-            result |= normalizing.with_one_and_two_workers(corpus, normalize)
-        result |= _under_load(corpus, corpora, Client(server.url, admin), messages)
-    return result
+            yield normalizing.with_one_and_two_workers(corpus, normalize)
+        yield _under_load(corpus, corpora, client, messages)
 
 
-def _exports(corpus: Corpus) -> dict[str, Any]:
+def _exports(corpus: Corpus, whole: list[str]) -> dict[str, Any]:
     say("exporting")
     figures: dict[str, Any] = {}
     for format in ("tsv", "tei"):
         seconds, peak = command("export", "--corpus", SLUG, "--format", format)
         figures[f"export_gold_{format}"] = {"seconds": round(seconds, 1), "peak_mb": peak}
+    for format in whole:
         figures[f"export_everything_{format}"] = normalizing.everything(corpus, format)
     return {"export_peak_mb": max(figure["peak_mb"] for figure in figures.values())} | figures
 

@@ -9,7 +9,7 @@ from typing import Any
 import psutil
 from django.db import transaction
 
-from annotation.models import Corpus, Job, ModelVersion
+from annotation.models import Corpus, Job, ModelVersion, Pulse
 from annotation.services.normalizing import normalize_everything
 from benchmarks.stack import NORMAPP
 
@@ -73,13 +73,19 @@ def with_one_and_two_workers(corpus: Corpus, tokens: int) -> dict[str, Any]:
         for process in psutil.Process().children(recursive=True):
             if "annotation.jobs.host" in process.cmdline():
                 process.kill()
+        time.sleep(1)
 
     fresh_start()
     one = seconds()
     fresh_start()
+    known = list(Pulse.objects.values_list("pk", flat=True))
     with subprocess.Popen([*NORMAPP, "worker", "--queue", "training"]) as second:
-        two = seconds()
-        second.kill()
+        try:
+            while not Pulse.objects.exclude(pk__in=known).exists():
+                time.sleep(0.2)
+            two = seconds()
+        finally:
+            second.kill()
     return {
         "normalize_tokens": sum(sizes.values()),
         "normalize_one_worker_seconds": one,

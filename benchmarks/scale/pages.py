@@ -16,11 +16,14 @@ from benchmarks.client import Answer, Client
 # Besides the plain address, some pages are also timed with these queries. {} is a frequent word.
 QUERIES = {
     "review-word": [{"word": "{}"}],
+    "api-review-screen": [{"word": "{}"}],
     "concordance": [{"q": "{}"}, {"q": "{}", "by": "normalization"}, {"q": "g", "match": "prefix"}],
     "lexicon": [{"q": "g"}, {"page": "99999"}],
     "history": [{"page": "99999"}],
     "corpus": [{"page": "99999"}],
 }
+# These pages are a frame that fetches its content.
+FEEDS = ("api-review-screen", "api-curation")
 
 
 def _patterns(within: Any = None, prefix: str = "") -> Iterator[tuple[str, URLPattern]]:
@@ -30,7 +33,7 @@ def _patterns(within: Any = None, prefix: str = "") -> Iterator[tuple[str, URLPa
 
 
 def addresses(corpus: Corpus, admin: User, word: str, upload: Path) -> dict[str, str]:
-    """By a label, for every route outside the API. Some will turn out to take only POST."""
+    """By a label, for every page and feed. Some will turn out to take only POST."""
     document = corpus.documents.latest("token_count")
     disputed = corpus.passages.filter(annotators=2).earliest("pk")
     ruling = corpus.rulings.create(source_key=word, target=word, author=admin)
@@ -40,7 +43,9 @@ def addresses(corpus: Corpus, admin: User, word: str, upload: Path) -> dict[str,
         "assign": document.pk,
         "curate": disputed.pk,
         "change": corpus.changesets.get(kind=Changeset.Kind.IMPORT).pk,
+        "api-curation": disputed.pk,
         "ruling": ruling.pk,
+        "export-lexicon": "tsv",
         "comparison": corpus.comparisons.get().pk,
         "preview": uploads.stage(corpus, [upload]),
         "invitation": links.invite(admin, None, None).split("/")[2],
@@ -49,7 +54,7 @@ def addresses(corpus: Corpus, admin: User, word: str, upload: Path) -> dict[str,
     found = {}
     for route, pattern in _patterns():
         name = str(pattern.name)
-        if route.startswith("api/corpora/"):
+        if route.startswith("api/corpora/") and name not in FEEDS:
             continue
         arguments = {key: objects.get(name, 1) for key in pattern.pattern.converters}
         path = reverse(
