@@ -26,6 +26,7 @@ EXCLUSION = "One side excludes this message. Confirm it to keep it, or exclude i
 
 def curation_feed(corpus: Corpus, person: User, passage: Passage) -> PassageFeed:
     feed = passage_feed(corpus, person, passage)
+    feed["leased_to"] = []
     messages = passage.messages.prefetch_related("comments__author").in_bulk()
     standing = standings(messages.values())
     reasons = {item.message: item.reason for item in waiting(corpus, person, passage)}

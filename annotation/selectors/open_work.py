@@ -45,8 +45,8 @@ def _needing(corpus: Corpus, person: User) -> QuerySet[Passage]:
     )
     withdrawn = person.assignments.filter(state=Assignment.State.WITHDRAWN).values("passage")
     leases = corpus.assignments.filter(expires__gt=timezone.now()).exclude(person=person)
-    full = leases.values("passage").alias(holders=Count("pk"))
-    full = full.filter(holders__gte=F("passage__annotators")).values("passage")
+    held = leases.values("passage").alias(holders=Count("pk"))
+    full = held.filter(holders__gte=F("passage__annotators")).values("passage")
     passages = unsettled(corpus).exclude(pk__in=withdrawn).exclude(pk__in=full)
     return passages.filter(Q(annotators=1) | Exists(lacking))
 

@@ -61,7 +61,8 @@ def assign(request: SignedIn, slug: str, pk: int) -> HttpResponse:
     document = get_object_or_404(corpus.documents, pk=pk, state=Document.State.READY)
     members = User.objects.filter(memberships__corpus=corpus).order_by("username")
     if request.method == "POST":
-        reserve(document, members.filter(username__in=request.POST.getlist("people")))
+        names = request.POST.getlist("people")
+        reserve(document, members.filter(username__in=names))
         return redirect("team", slug)
     context = {
         "corpus": corpus,

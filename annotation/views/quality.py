@@ -26,7 +26,7 @@ class AuditForm(forms.Form):
 def quality(request: SignedIn, slug: str) -> HttpResponse:
     corpus = corpus_for(request.user, slug, Role.MANAGER)
     report, job = latest_figures(corpus)
-    context = {
+    context: dict[str, object] = {
         "corpus": corpus,
         "report": report,
         "job": job,
