@@ -5,6 +5,7 @@ import os
 import shutil
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -27,17 +28,19 @@ def available() -> bool:
 
 
 @contextlib.contextmanager
-def postgresql(*settings: str) -> Iterator[str]:
+def postgresql(*settings: str, locale: str = "") -> Iterator[str]:
     """Yield the URL of an empty database. `settings` are lines such as "fsync=off"."""
     programs, port = _postgres_programs(), free_port()
     assert programs
-    with tempfile.TemporaryDirectory(prefix="normapp-postgresql-") as folder:
+    # Not in TMPDIR, which the server's user may be unable to enter.
+    with tempfile.TemporaryDirectory(prefix="normapp-postgresql-", dir="/tmp") as folder:
         how: dict[str, Any] = {"check": True, "stdout": subprocess.DEVNULL, "cwd": folder}
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
             shutil.chown(folder, "nobody")
             how["user"] = "nobody"
         data = ["--pgdata", f"{folder}/data"]
         make = ["--auth=trust", "--username=normapp", "--encoding=UTF8", "--no-locale", "--no-sync"]
+        make += ["--locale-provider=icu", f"--icu-locale={locale}"] if locale else []
         subprocess.run([programs / "initdb", *data, *make], **how)
         lines = f"port={port}", "listen_addresses=127.0.0.1", "unix_socket_directories=", *settings
         control = [programs / "pg_ctl", *data, f"--log={folder}/log"]
@@ -76,9 +79,8 @@ class Redis:
 
 
 if __name__ == "__main__":
-    # `python -m benchmarks.services COMMAND...` runs a command on the server stack.
-    import sys
-
-    with postgresql("fsync=off") as database_url, Redis() as redis:
+    # `python -m benchmarks.services COMMAND...` runs a command on the server stack, whose
+    # database sorts by a language, as most real ones do.
+    with postgresql("fsync=off", locale="en-US") as database_url, Redis() as redis:
         urls = {"DATABASE_URL": database_url, "REDIS_URL": redis.url}
         sys.exit(subprocess.run(sys.argv[1:], env=os.environ | urls).returncode)

@@ -18,6 +18,11 @@ def escape_nul(text: str) -> str:
 class ExactText(models.TextField):
     """Text of any length that may hold NUL."""
 
+    def db_parameters(self, connection: Any) -> Any:
+        # By code point, as in SQLite: a language's order would break searches by range.
+        collation = "C" if connection.vendor == "postgresql" else None
+        return {**super().db_parameters(connection), "collation": collation}
+
     def get_prep_value(self, value: Any) -> Any:
         return value if value is None else escape_nul(str(value))
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import services
+from benchmarks.markdown import table
 from benchmarks.scale.corpus import write_corpus
 from benchmarks.stack import NORMAPP, environment
 
@@ -96,6 +97,5 @@ def render(result: dict[str, Any]) -> str:
     columns = {name: result[name] for name in DATABASES if name in result}
     columns |= {f"{name}, a tenth": figures for name, figures in result.get("tenth", {}).items()}
     keys = [k for k, value in next(iter(columns.values())).items() if not isinstance(value, dict)]
-    rows = [["", "limit", *columns], ["---"] * (2 + len(columns))]
-    rows += [[k, LIMITS.get(k, ""), *(c.get(k, "") for c in columns.values())] for k in keys]
-    return "\n".join(f"| {' | '.join(map(str, row))} |" for row in rows)
+    rows = ([k, LIMITS.get(k, ""), *(c.get(k, "") for c in columns.values())] for k in keys)
+    return table(["", "limit", *columns], rows)
