@@ -14,7 +14,11 @@ function setUp(context, answer, kept = new Map()) {
     remove: async (id) => kept.delete(id),
   };
   const acknowledged = [];
-  const listener = { acknowledged: ({ id }) => acknowledged.push(id), changed() {} };
+  const listener = {
+    acknowledged: ({ id }) => acknowledged.push(id),
+    changed() {},
+    async idle() {},
+  };
   const outbox = new Outbox(store, async (entry) => answer(entry), listener);
   const add = (...ids) => ids.map((id) => outbox.add({ id, chain: id[0] }));
   return { outbox, store, kept, acknowledged, add };

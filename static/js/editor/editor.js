@@ -5,7 +5,7 @@ import { Feed, taught } from "./feed.js";
 import { Outbox } from "./outbox.js";
 import { adopt } from "./passages.js";
 import { chainOf, Saving } from "./saving.js";
-import { Screen } from "./screen.js";
+import { painted, Screen } from "./screen.js";
 import { Session } from "./session.js";
 import { keepsake, outboxStore } from "./storage.js";
 import { Travel } from "./travel.js";
@@ -33,6 +33,7 @@ export class Editor {
     this.outbox = new Outbox(outboxStore(account), (entry) => server.send(entry), {
       acknowledged: (entry, answer) => this.#acknowledged(entry, answer),
       changed: () => this.#outboxChanged(),
+      idle: painted,
     });
     this.saving = new Saving(this.outbox, server);
     this.feed = new Feed(server, this.saving, {

@@ -24,6 +24,13 @@
  * @property {(id: string) => Promise<unknown>} remove
  */
 
+/**
+ * @typedef {object} Listener
+ * @property {(entry: Entry, answer: any) => void} acknowledged
+ * @property {() => void} changed
+ * @property {() => Promise<unknown>} idle When sending no longer competes with showing the edit.
+ */
+
 const FIRST_WAIT_MS = 250;
 const LONGEST_WAIT_MS = 4000;
 /** Sending the same thing again cannot help with these. */
@@ -48,7 +55,7 @@ export class Outbox {
   /**
    * @param {Store} store
    * @param {(entry: Entry) => Promise<any>} send
-   * @param {{acknowledged: (entry: Entry, answer: any) => void, changed: () => void}} listener
+   * @param {Listener} listener
    */
   constructor(store, send, listener) {
     this.store = store;
@@ -88,7 +95,7 @@ export class Outbox {
     };
     this.entries.push(entry);
     this.store.put(entry).catch(() => this.#notDurable());
-    if (!this.failure) this.retry();
+    if (!this.failure) this.listener.idle().then(() => this.retry());
     this.listener.changed();
   }
 

@@ -13,6 +13,16 @@ import { Typing } from "./typing.js";
 /** @import {Session} from "./session.js" */
 /** @import {Message} from "./types.js" */
 
+/** A hidden tab paints nothing. */
+const LONGEST_FRAME_MS = 50;
+
+/** Resolves once the next frame is painted. */
+export const painted = () =>
+  new Promise((resolve) => {
+    requestAnimationFrame(() => setTimeout(resolve));
+    setTimeout(resolve, LONGEST_FRAME_MS);
+  });
+
 export class Screen {
   grid = new Grid();
   panel = new Panel();
