@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import remove_query_param, replace_query_param
 
+from annotation.api.request import sender, validated
 from annotation.models import Corpus
 from annotation.policies import corpus_for
 from annotation.selectors.concordance import BATCH, Order, concordance
@@ -94,10 +95,9 @@ def next_url(url: str, found: Occurrences, page: Page) -> str | None:
 def search(request: Request, slug: str) -> Response:
     """Occurrences of a word or phrase in context. Follow `next` to get them all."""
     corpus = corpus_for(request.user, slug)
-    assert isinstance(request.user, User)
-    query = ConcordanceQuery(data=request.query_params)
-    query.is_valid(raise_exception=True)
-    found, page, results = answer(corpus, request.user, query.validated_data)
+    assert isinstance(sender(request), User)
+    query = validated(ConcordanceQuery, request.query_params)
+    found, page, results = answer(corpus, sender(request), query)
     following = next_url(request.build_absolute_uri(), found, page)
     body = {"count": found.total, "next": following, "results": results}
     return Response(ConcordanceSerializer(body).data)

@@ -1,8 +1,5 @@
 """The corpora that a person can reach, and new ones."""
 
-from typing import cast
-
-from django.contrib.auth.models import User
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import api_view
@@ -10,6 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.paging import PAGE, page_of, paged
+from annotation.api.request import sender, validated
 from annotation.models import Corpus
 from annotation.policies import corpus_for, require_admin, visible_corpora
 from annotation.selectors.progress import corpus_progress
@@ -60,10 +58,9 @@ def corpora(request: Request) -> Response:
         visible = visible_corpora(request.user).select_related("live_model").order_by("slug")
         return paged(request, visible, CorpusSerializer)
     require_admin(request.user)
-    given = CorpusSerializer(data=request.data)
-    given.is_valid(raise_exception=True)
-    name, language = given.validated_data["name"], given.validated_data.get("language", "")
-    created = create_corpus(name, language, cast(User, request.user))
+    given = validated(CorpusSerializer, request.data)
+    name, language = given["name"], given.get("language", "")
+    created = create_corpus(name, language, sender(request))
     return Response(CorpusSerializer(created).data, status=201)
 
 

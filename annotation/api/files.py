@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.jobs import JobSerializer
+from annotation.api.request import sender, validated
 from annotation.formats.options import CHOICES
 from annotation.formats.writing import WRITERS
 from annotation.models import Document, Role, Split
@@ -59,12 +60,10 @@ class DocumentSerializer(serializers.ModelSerializer):
 def imports(request: Request, slug: str) -> Response:
     """Import files as a job, all or nothing."""
     corpus = corpus_for(request.user, slug, Role.MANAGER)
-    asked = ImportSerializer(data=request.data)
-    asked.is_valid(raise_exception=True)
-    options = dict(asked.validated_data)
+    options = validated(ImportSerializer, request.data)
     files, mode, split = options.pop("files"), options.pop("mode"), options.pop("split")
     choices = [uploads.Choices(mode, split, options)] * len(files)
-    job = uploads.start_import(corpus, uploads.stage(corpus, files), choices, request.user)
+    job = uploads.start_import(corpus, uploads.stage(corpus, files), choices, sender(request))
     return Response(JobSerializer(job).data, status=202)
 
 
@@ -73,10 +72,8 @@ def imports(request: Request, slug: str) -> Response:
 def exports(request: Request, slug: str) -> Response:
     """Export finished messages as a job; download its file when it is done."""
     corpus = corpus_for(request.user, slug, Role.MANAGER)
-    asked = ExportSerializer(data=request.data)
-    asked.is_valid(raise_exception=True)
-    chosen = dict(asked.validated_data)
-    job = start_export(corpus, chosen.pop("format"), Selection(**chosen), request.user)
+    chosen = validated(ExportSerializer, request.data)
+    job = start_export(corpus, chosen.pop("format"), Selection(**chosen), sender(request))
     return Response(JobSerializer(job).data, status=202)
 
 
@@ -84,7 +81,7 @@ def exports(request: Request, slug: str) -> Response:
 @api_view(["GET"])
 def download(request: Request, slug: str, pk: int) -> HttpResponseBase:
     """The file that a finished job has written."""
-    return downloads.download(corpus_for(request.user, slug, Role.MANAGER), pk, request.user)
+    return downloads.download(corpus_for(request.user, slug, Role.MANAGER), pk, sender(request))
 
 
 class Documents(generics.ListAPIView):

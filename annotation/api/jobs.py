@@ -1,8 +1,5 @@
 """Jobs, for progress bars and scripts."""
 
-from typing import cast
-
-from django.contrib.auth.models import User
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -11,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.paging import PAGE, page_of, paged
+from annotation.api.request import sender
 from annotation.models import Job, Role
 from annotation.policies import corpus_for
 from annotation.selectors.jobs import listed_jobs
@@ -57,5 +55,5 @@ def cancel(request: Request, slug: str, pk: int) -> Response:
 @api_view(["POST"])
 def retry(request: Request, slug: str, pk: int) -> Response:
     """Queue a failed or cancelled job's work again. The answer is the new job."""
-    again = service.retry(_job(request, slug, pk), cast(User, request.user))
+    again = service.retry(_job(request, slug, pk), sender(request))
     return Response(JobSerializer(again).data, status=202)

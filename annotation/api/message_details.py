@@ -9,7 +9,8 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.versions import Queued, message_for, validated
+from annotation.api.request import validated
+from annotation.api.versions import Queued, message_for
 from annotation.models import Comment
 from annotation.selectors.comments import CommentShown, comment_shown
 from annotation.selectors.editor_panel import (

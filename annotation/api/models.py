@@ -1,8 +1,5 @@
 """Training, models and their reports, for scripts."""
 
-from typing import cast
-
-from django.contrib.auth.models import User
 from django.http import FileResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
@@ -15,6 +12,7 @@ from rest_framework.response import Response
 
 from annotation.api.jobs import JobSerializer
 from annotation.api.paging import PAGE, page_of, paged
+from annotation.api.request import sender, validated
 from annotation.models import Mistake, ModelVersion, Role
 from annotation.policies import corpus_for
 from annotation.selectors import reports
@@ -66,7 +64,7 @@ def _version(request: Request, slug: str, number: int) -> ModelVersion:
 def train(request: Request, slug: str) -> Response:
     """Start training. The job's result has the `model`'s number and whether it went `live`."""
     corpus = corpus_for(request.user, slug, Role.MANAGER)
-    job = retraining.retrain(corpus, cast(User, request.user))
+    job = retraining.retrain(corpus, sender(request))
     return Response(JobSerializer(job).data, status=202)
 
 
@@ -114,8 +112,8 @@ def archive(request: Request, slug: str, number: int) -> FileResponse:
 def upload(request: Request, slug: str) -> Response:
     """Add a downloaded model. A job checks it; it goes live if no other model is."""
     corpus = corpus_for(request.user, slug, Role.MANAGER)
-    (form := ModelUploadSerializer(data=request.data)).is_valid(raise_exception=True)
-    job = archives.upload_model(corpus, form.validated_data["archive"], cast(User, request.user))
+    given = validated(ModelUploadSerializer, request.data)
+    job = archives.upload_model(corpus, given["archive"], sender(request))
     return Response(JobSerializer(job).data, status=202)
 
 
@@ -125,6 +123,6 @@ def mistake_type(request: Request, slug: str, pk: int) -> Response:
     """Set an error's type. Later models that make the same error inherit it."""
     corpus = corpus_for(request.user, slug, Role.MANAGER)
     mistake = get_object_or_404(Mistake, model__corpus=corpus, pk=pk)
-    (form := MistakeTypeSerializer(data=request.data)).is_valid(raise_exception=True)
-    set_mistake_type(mistake, form.validated_data["error_type"], cast(User, request.user))
-    return Response(form.data)
+    given = validated(MistakeTypeSerializer, request.data)
+    set_mistake_type(mistake, given["error_type"], sender(request))
+    return Response(given)

@@ -1,8 +1,5 @@
 """Runs a corpus's model for scripts: on a text, or over the whole corpus."""
 
-from typing import cast
-
-from django.contrib.auth.models import User
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import api_view
@@ -10,6 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.jobs import JobSerializer
+from annotation.api.request import sender, validated
 from annotation.errors import Refusal
 from annotation.formats.writing import WRITERS
 from annotation.models import Corpus, ModelVersion, Role
@@ -69,9 +67,9 @@ def _chosen(corpus: Corpus, number: int | None) -> ModelVersion:
 def normalize(request: Request, slug: str) -> Response:
     """Normalize a short text. It is not kept."""
     corpus = corpus_for(request.user, slug, Role.MANAGER)
-    (form := TextToNormalizeSerializer(data=request.data)).is_valid(raise_exception=True)
-    version = _chosen(corpus, form.validated_data.get("model"))
-    lines = try_model(version, form.validated_data["text"])
+    given = validated(TextToNormalizeSerializer, request.data)
+    version = _chosen(corpus, given.get("model"))
+    lines = try_model(version, given["text"])
     return Response(NormalizedTextSerializer({"model": version.number, "lines": lines}).data)
 
 
@@ -80,7 +78,7 @@ def normalize(request: Request, slug: str) -> Response:
 def everything(request: Request, slug: str) -> Response:
     """Start a job whose file has gold where there is gold, and marked machine output elsewhere."""
     corpus = corpus_for(request.user, slug, Role.MANAGER)
-    (form := NormalizeEverythingSerializer(data=request.data)).is_valid(raise_exception=True)
-    version = _chosen(corpus, form.validated_data.get("model"))
-    job = normalize_everything(version, form.validated_data["format"], cast(User, request.user))
+    given = validated(NormalizeEverythingSerializer, request.data)
+    version = _chosen(corpus, given.get("model"))
+    job = normalize_everything(version, given["format"], sender(request))
     return Response(JobSerializer(job).data, status=202)

@@ -13,7 +13,7 @@ PAGE = OpenApiParameter("page", int, description="From 1; a page has 100 results
 
 def page_of(item: type[serializers.Serializer]) -> serializers.Serializer:
     """The shape of `paged`'s answer, for the schema."""
-    fields = {
+    fields: dict[str, Any] = {
         "count": serializers.IntegerField(),
         "next": serializers.URLField(allow_null=True),
         "previous": serializers.URLField(allow_null=True),
@@ -24,5 +24,5 @@ def page_of(item: type[serializers.Serializer]) -> serializers.Serializer:
 
 def paged(request: Request, rows: Any, item: type[serializers.Serializer]) -> Response:
     paginator = PageNumberPagination()
-    page = paginator.paginate_queryset(rows, request)
+    page: Any = paginator.paginate_queryset(rows, request)
     return paginator.get_paginated_response(item(page, many=True).data)

@@ -1,6 +1,6 @@
 """The editor's reads: a passage, the one after it, and fresh suggestions."""
 
-from typing import Any, TypedDict, cast
+from typing import Any, TypedDict
 
 from django.contrib.auth.models import User
 from django.shortcuts import get_object_or_404
@@ -11,7 +11,8 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.versions import Text, validated
+from annotation.api.request import sender, validated
+from annotation.api.versions import Text
 from annotation.models import Corpus, Passage, word_key
 from annotation.policies import corpus_for
 from annotation.selectors.editor_feed import PassageFeed, passage_feed
@@ -36,7 +37,7 @@ class Prefix(serializers.Serializer):
 def _passage(request: Request, slug: str, pk: int) -> tuple[Corpus, User, Passage]:
     corpus = corpus_for(request.user, slug)
     found: Any = get_object_or_404(Passage.objects.of(corpus).select_related("document"), pk=pk)
-    return corpus, cast(User, request.user), found
+    return corpus, sender(request), found
 
 
 @extend_schema(responses={200: resolve_type_hint(PassageFeed)})

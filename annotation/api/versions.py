@@ -1,6 +1,6 @@
 """Saves a person's version of one message."""
 
-from typing import Any, cast
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.core.validators import ProhibitNullCharactersValidator
@@ -12,6 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.errors import ErrorSerializer, error_body
+from annotation.api.request import sender, validated
 from annotation.models import Capacity, Corpus, Message, Provenance, Role, State, StoredUnit
 from annotation.policies import corpus_for
 from annotation.selectors.editor_feed import version_shown
@@ -25,8 +26,8 @@ MAX_NESTING = 40
 class Text(serializers.CharField):
     """Corpus text, which is taken exactly as it comes."""
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**{"allow_blank": True, "trim_whitespace": False} | options)
+    def __init__(self, *, allow_blank: bool = True, **options: Any) -> None:
+        super().__init__(allow_blank=allow_blank, trim_whitespace=False, **options)
         self.validators = [
             v for v in self.validators if not isinstance(v, ProhibitNullCharactersValidator)
         ]
@@ -93,16 +94,10 @@ class Saved(serializers.Serializer):
     model = serializers.IntegerField(allow_null=True, help_text="The live model's number")
 
 
-def validated(form: type[serializers.Serializer], data: Any, **context: Any) -> dict[str, Any]:
-    serializer = form(data=data, context=context)
-    serializer.is_valid(raise_exception=True)
-    return serializer.validated_data
-
-
 def message_for(request: Request, slug: str, pk: int) -> tuple[Corpus, User, Message]:
     corpus = corpus_for(request.user, slug)
     found: Any = get_object_or_404(Message.objects.of(corpus).select_related("passage"), pk=pk)
-    return corpus, cast(User, request.user), found
+    return corpus, sender(request), found
 
 
 @extend_schema(request=VersionSerializer, responses={200: Saved, 409: ErrorSerializer})

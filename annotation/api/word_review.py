@@ -1,8 +1,5 @@
 """Review by word: a screen of undecided occurrences, and deciding them."""
 
-from typing import cast
-
-from django.contrib.auth.models import User
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -12,7 +9,8 @@ from rest_framework.response import Response
 
 from annotation.api.concordance import After, LineSerializer
 from annotation.api.errors import ErrorSerializer, error_body
-from annotation.api.versions import MAX_INTEGER, Queued, Text, validated
+from annotation.api.request import sender, validated
+from annotation.api.versions import MAX_INTEGER, Queued, Text
 from annotation.models import word_key
 from annotation.policies import corpus_for
 from annotation.selectors.history import changesets
@@ -93,7 +91,7 @@ class UndoneSerializer(serializers.Serializer):
 @api_view(["GET"])
 def screen(request: Request, slug: str) -> Response:
     """Up to 20 undecided occurrences of a word that you may decide, with suggestions."""
-    corpus, person = corpus_for(request.user, slug), cast(User, request.user)
+    corpus, person = corpus_for(request.user, slug), sender(request)
     query = validated(ScreenQuery, request.query_params)
     key = word_key(query["word"])
     found = next_screen(corpus, person, key, query["after"])
@@ -111,7 +109,7 @@ def screen(request: Request, slug: str) -> Response:
 @api_view(["POST"])
 def decide(request: Request, slug: str) -> Response:
     """Decide undecided tokens as one changeset, all or none. No message becomes done."""
-    corpus, person = corpus_for(request.user, slug), cast(User, request.user)
+    corpus, person = corpus_for(request.user, slug), sender(request)
     data = validated(DecisionsSerializer, request.data, person=person)
     decisions = [word_review.Decision(**decision) for decision in data["decisions"]]
     try:
@@ -126,7 +124,7 @@ def decide(request: Request, slug: str) -> Response:
 @api_view(["POST"])
 def undo(request: Request, slug: str, pk: int) -> Response:
     """Undo a changeset: your own, or as a manager anyone's. Units edited since are left alone."""
-    corpus, person = corpus_for(request.user, slug), cast(User, request.user)
+    corpus, person = corpus_for(request.user, slug), sender(request)
     changeset = get_object_or_404(changesets(corpus), pk=pk)
     request_id = validated(Queued, request.data, person=person)["request_id"]
     return Response(UndoneSerializer(undoing.undo(changeset, person, request_id)).data)

@@ -53,9 +53,8 @@ def _import(
 ) -> dict[str, Any]:
     # The job's error is stored, so a chat goes by its pseudonymous title as soon as it has one.
     name = file.name
-    options = ReadOptions(
-        **choices.options | {"first_speaker": next_speaker_number(attempt.corpus)}
-    )
+    speaker = next_speaker_number(attempt.corpus)
+    options = ReadOptions(first_speaker=speaker, **choices.options)
     with file.on_disk() as path:
         try:
             reading = read(path, options, name=file.name)

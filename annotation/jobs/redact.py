@@ -14,7 +14,7 @@ def run(attempt: Attempt) -> None:
     if corpus:
         messages = _remove_text(attempt, corpus)
         erasing.delete_derived(corpus)
-    for doomed in Corpus.objects.filter(pk=attempt.params.get("corpus")):
+    elif doomed := Corpus.objects.filter(pk=attempt.params.get("corpus", 0)).first():
         erasing.delete_corpus(doomed)
     Job.objects.filter(pk=attempt.job.pk).update(params={})
     attempt.progress(0.8, "Rewriting the database")

@@ -3,7 +3,17 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from annotation.models import Capacity, Gold, Message, Standing, State, Unit, Version, word_key
+from annotation.models import (
+    Capacity,
+    Gold,
+    Message,
+    Revision,
+    Standing,
+    State,
+    Unit,
+    Version,
+    word_key,
+)
 from annotation.models.fields import escape_nul
 from annotation.services.bulk import insert_rows
 
@@ -35,6 +45,7 @@ def _gold(message: Message, standing: Standing) -> Iterator[Row]:
 
 
 def _units(message: Message, standing: Standing) -> Iterator[Row]:
+    indexed: list[tuple[Revision, int | None]]
     if gold := standing.gold:
         indexed = [(gold[0], None)]
     elif standing.annotators == 1:

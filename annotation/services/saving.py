@@ -103,7 +103,7 @@ def append(
 
 
 def _revision(changeset: Changeset, edit: Edit, message: Message, standing: Standing) -> Revision:
-    base = standing.shown_to(edit.author and edit.author.pk, edit.capacity)
+    base = standing.shown_to(edit.author.pk if edit.author else None, edit.capacity)
     if edit.base_revision != (base and base.pk):
         raise Conflict(message, base)
     _validate(edit, message)

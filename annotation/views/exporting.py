@@ -45,7 +45,8 @@ def export(request: SignedIn, slug: str) -> HttpResponse:
     corpus = corpus_for(request.user, slug, Role.MANAGER)
     form = ExportForm(corpus, request)
     if form.is_valid():
-        chosen = form.cleaned_data | {"documents": [d.pk for d in form.cleaned_data["documents"]]}
+        chosen = dict(form.cleaned_data)
+        chosen["documents"] = [document.pk for document in chosen["documents"]]
         start_export(corpus, chosen.pop("format"), Selection(**chosen), request.user)
         return redirect("export", slug)
     jobs = corpus.jobs.filter(kind=Job.Kind.EXPORT).order_by("-pk")[:10]
