@@ -93,7 +93,7 @@ export const KEYS = [
     button: "Redo",
   },
   { label: ".", onUnit: { ".": "more" }, does: "Then one of the letters below" },
-  { label: ". a", onUnit: { ". a": "review" }, does: "All occurrences", button: "By word" },
+  { label: ". a", onUnit: { ". a": "review" }, does: "Occurrences", button: "By word" },
   { label: ". c", onUnit: { ". c": "concordance" }, does: "Concordance", button: "Concordance" },
   { label: ". l", onUnit: { ". l": "language" }, does: "Language", button: "Language" },
   { label: ". x", onUnit: { ". x": "exclude" }, does: "Exclude", button: "Exclude" },

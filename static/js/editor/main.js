@@ -16,7 +16,7 @@ listenToKeys(editor);
 listenToPointer(editor);
 listenToWindow(editor);
 
-const hintRead = keepsake("localStorage", `hint-${dataset.account}`);
+const hintRead = keepsake("localStorage", `hint-${dataset.account}-${dataset.pageUrl}`);
 find("#first-use").hidden = Boolean(hintRead.read());
 find("#first-use button").addEventListener("click", () => {
   hintRead.write(true);

@@ -45,7 +45,7 @@ export class Panel {
       : (proposal?.candidates ?? []).map((candidate, index) =>
           candidateChoice(index + 1, source, candidate, candidate.target === value),
         );
-    const keep = choice(0, [source], element("small", {}, "keep the original"));
+    const keep = choice(0, [source], element("small", {}, "keep as it is"));
     this.#choices.replaceChildren(...rows, keep);
 
     const ruling = proposal?.ruling;
