@@ -16,8 +16,8 @@ from engine.hybrid.lexicon import Lexicon, folded_hashes
 from engine.lm.model import LanguageModel
 
 WORD_ORDER = 3
-CLASS_ORDER = 3
-FREQUENT_WORDS = 150
+CLASS_ORDER = 4
+FREQUENT_WORDS = 300
 
 
 class Layout:
@@ -49,12 +49,9 @@ def word_classes(
     """A frequent word is a class of its own; the others go by dictionary kind and ending."""
     kinds = lexicon.kinds(hash_strings(words)).tolist()
     return {
-        word: word if word in frequent else f"{kind * KINDS}{word[-2:]}"
+        word: word if word in frequent else f"{kind}{word[-2:]}"
         for word, kind in zip(words, kinds, strict=True)
     }
-
-
-KINDS = 1
 
 
 def company_keys(

@@ -140,7 +140,15 @@ def _facts(
     word, ending, kind = word[r.target], ending[r.target], kind[r.target]
     case = np.fromiter(map(case_of, r.targets), np.uint64)[r.target]
     source_ending = ending_hashes(r.sources)[r.source[r.unit]]
-    templates = [(word,), (word, sources[r.unit]), (ending, source_ending)]
+    initials = folded_hashes([target[:1] for target in r.targets])[r.best]
+    templates = [
+        (word,),
+        (word, sources[r.unit]),
+        (ending, source_ending),
+        (word, r.beside(initials, 1)),
+        (kind, r.beside(kinds, -1), r.beside(kinds, 1)),
+        (kind, r.beside(kinds, -2), r.beside(kinds, -1)),
+    ]
     for side in (-1, 1):
         next_word, next_kind = r.beside(words, side), r.beside(kinds, side)
         templates += [

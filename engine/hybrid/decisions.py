@@ -10,7 +10,15 @@ from engine.core.units import Example
 from engine.hybrid.ranker import Lesson, Recipe, Rows, best_first
 from engine.hybrid.shortlists import Shortlist
 
-RECIPE = Recipe(layers=(64, 32), epochs=4, batch=256, peak_rate=4e-3)
+RECIPE = Recipe(
+    layers=(128, 32),
+    epochs=4,
+    batch=256,
+    peak_rate=8e-3,
+    weight_decay=0.1,
+    dropout=0.2,
+    sparse_scale=0.15,
+)
 
 Candidates = tuple[Candidate, ...]
 

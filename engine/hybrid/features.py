@@ -24,19 +24,29 @@ from engine.lm.arpa import escape
 Columns = Iterator[tuple[str, np.ndarray]]
 
 PRIOR = {
-    "exact_share": 5,
-    "any_case_share": 5,
-    "similar_share": 1,
-    "search_behind": 0.6,
-    "known": 1.5,
-    "zipf": 0.5,
-    "listed": 0.5,
-    "several_words": -2,
-    "same_case": 1,
-    "same_form": 1.5,
+    "exact_share": 3,
+    "any_case_share": 1,
+    "similar_share": 2.5,
+    "search_behind": 0.2,
+    "neural_probability": 1.5,
+    "from_rewriting": -0.4,
+    "edits_surprise": -0.1,
+    "no_shared_suffix": -0.6,
+    "growth": 0.6,
+    "same_form": 0.7,
+    "same_case": 2,
+    "several_words": -1.6,
+    "known": 1.7,
+    "listed": 1.2,
+    "zipf": 1,
+    "has_zipf": -2.2,
+    "source_zipf": -0.25,
+    "source_length": 2.5,
+    "lexicon_spelling": 0.4,
 }
 """The rankers learn to correct this weighted sum, which carries them while gold is scarce."""
-PRIOR_BIAS = -3.0
+PRIOR_BIAS = -8.0
+REMEMBERED_LEAD = 0.5
 
 _NOT_FOUND = Rewriting("", -1e3, -1e3)
 _MIN_PART = 3
@@ -82,12 +92,10 @@ def describe(proposals: Sequence[Proposal], proposer: Proposer) -> Rows:
         )
     )
     prior = np.sum([weight * columns[name] for name, weight in PRIOR.items()], 0) + PRIOR_BIAS
-    HOOK(columns, c)
+    # However odd a remembered form looks, it starts out ahead if the gold mostly chose it.
+    behind = behind_best(prior, c.sizes)
+    prior += np.where((columns["exact_share"] > 0.5) & (behind < 0), REMEMBERED_LEAD - behind, 0)
     return Rows.of(c.sizes, prior, [*columns.values(), prior, behind_best(prior, c.sizes)])
-
-
-def HOOK(columns, c):
-    pass
 
 
 def _memory(c: _Candidates) -> Columns:

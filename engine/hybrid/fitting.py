@@ -35,6 +35,9 @@ from engine.training import Tick, Training
 _FILLER = Example.from_pairs((COPY, COPY), (COPY, COPY))
 _ALPHABET_WORDS = 5000
 
+ENSEMBLE = 2
+"""How many of the folds' networks the model keeps. All five rank no better, at twice the time."""
+
 
 @dataclass(frozen=True, slots=True)
 class _Fold:
@@ -73,7 +76,7 @@ def fit_parts(training: Training) -> tuple[Parts, list[list[Suggestion]]]:
     second_pass, decided = _second_pass(training, folds, lists, lexicon, texts)
 
     training.report(0.97, "Counting all the gold")
-    proposer = Proposer(shared, Vocabulary(memory, spellings), Ensemble(members))
+    proposer = Proposer(shared, Vocabulary(memory, spellings), Ensemble(members[:ENSEMBLE]))
     context = Context.learn(examples, lexicon, texts)
     suggestions = [
         [Suggestion(u.start, u.end, c) for u, c in zip(e.units, next(decided[k]), strict=True)]

@@ -1,5 +1,6 @@
 """Hashes strings in bulk and looks them up in sorted arrays, with no Python loop per string."""
 
+import functools
 from collections.abc import Sequence
 from typing import Self
 
@@ -7,6 +8,7 @@ import numpy as np
 
 _BASE = 0x9E3779B97F4A7C15
 _BLOCK = 50_000
+_MAX_RUN = 64
 _VALUE = np.uint64(0xFFFF)
 
 
@@ -81,10 +83,27 @@ class Table:
         entries = np.concatenate([np.zeros(0, np.uint64), *(table.entries for table in tables)])
         return cls.of(entries, entries & _VALUE, merge)
 
+    @functools.cached_property
+    def _directory(self) -> tuple[np.uint64, np.ndarray]:
+        """Where the entries with each value of the leading bits start; most runs are 0 or 1 long."""
+        bits = len(self.entries).bit_length()
+        shift = np.uint64(64 - bits)
+        sizes = np.bincount((self.entries >> shift).view(np.int64), minlength=1 << bits)
+        return shift, (sizes.cumsum() - sizes).astype(np.int32)
+
     def __getitem__(self, hashes: np.ndarray) -> np.ndarray:
-        """The value of each hash, or 0."""
+        """The value of each hash, or 0. A binary search would miss the CPU's cache at each step."""
         if not len(self.entries):
             return np.zeros(len(hashes), np.int32)
+        shift, starts = self._directory
         keys = hashes & ~_VALUE
-        found = self.entries.take(self.entries.searchsorted(keys), mode="clip")
-        return np.where(found & ~_VALUE == keys, found & _VALUE, 0).astype(np.int32)
+        at = starts.take((keys >> shift).view(np.int64))
+        found = self.entries.take(at, mode="clip")
+        behind = np.flatnonzero(found < keys)
+        for step in range(1, _MAX_RUN):
+            if not len(behind):
+                break
+            found[behind] = later = self.entries.take(at[behind] + step, mode="clip")
+            behind = behind[(later < keys[behind]) & (later != self.entries[-1])]
+        difference = found ^ keys
+        return (difference * (difference <= _VALUE)).astype(np.int32)

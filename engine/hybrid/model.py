@@ -10,7 +10,7 @@ from engine.folds import FOLDS
 from engine.hybrid import context, decisions, joint, search, shortlists
 from engine.hybrid.context_features import describe_in_context
 from engine.hybrid.features import describe
-from engine.hybrid.fitting import fit_parts
+from engine.hybrid.fitting import ENSEMBLE, fit_parts
 from engine.hybrid.merges import Span
 from engine.hybrid.parts import Parts
 from engine.hybrid.ranker import Ranker
@@ -49,6 +49,7 @@ class Hybrid(Model):
         shared = self.parts.proposer.shared
         return {
             "folds": FOLDS,
+            "ensemble": ENSEMBLE,
             "beam": search.BEAM,
             "joint_order": joint.ORDER,
             "word_order": context.WORD_ORDER,

@@ -64,7 +64,11 @@ class Parts:
             Lexicon.restore(files), alphabet, stored["writes_sharp_s"], stored["changes_case"]
         )
         with seeded(0):
-            members = [Transducer(*alphabet.sizes) for _ in range(FOLDS)]
+            members = [
+                Transducer(*alphabet.sizes)
+                for k in range(FOLDS)
+                if f"member-{k}.safetensors" in files
+            ]
         for k, member in enumerate(members):
             load_weights(member, files[f"member-{k}.safetensors"])
         vocabulary = Vocabulary(Memory.from_bytes(files["memory.json"]), stored["spellings"])

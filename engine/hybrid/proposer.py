@@ -10,7 +10,7 @@ from engine.hybrid.edits import Alphabet
 from engine.hybrid.guesses import guess
 from engine.hybrid.lexicon import Lexicon
 from engine.hybrid.search import Rewriting, Search
-from engine.hybrid.spelling import capitalized, cased_like, plain, scripts, skeletons
+from engine.hybrid.spelling import capitalized, cased_like, plain, scripts, skeletons, unstretched
 from engine.hybrid.vocabulary import Vocabulary, most_common
 from engine.neural.ensemble import Ensemble
 
@@ -43,7 +43,7 @@ class Proposal:
     exact: Counter[str]
     """Targets of this very source."""
     any_case: Counter[str]
-    """Forms of this source in any letter case."""
+    """Forms of this source in any letter case, else of it without its stretched letters."""
     similar: Counter[str]
     """Forms of the sources with the same skeleton."""
     best_rewriting: str
@@ -64,7 +64,7 @@ class Proposer:
     def propose(self, sources: Sequence[str]) -> list[Proposal]:
         proposals = list(map(self._remember, sources, skeletons(sources)))
         changeable = [p for p in proposals if self._may_rewrite(p.source)]
-        self._rewrite([p for p in changeable if p.any_case.total() < WELL_KNOWN])
+        self._rewrite([p for p in changeable if self.vocabulary.key_counts[p.key] < WELL_KNOWN])
         for proposal in changeable:
             proposal.targets = self._targets(proposal)
         for proposal in proposals:
@@ -78,7 +78,9 @@ class Proposer:
             source,
             key,
             exact=vocabulary.memory.get(source, _NOTHING),
-            any_case=vocabulary.any_case.get(key, _NOTHING),
+            any_case=vocabulary.any_case.get(key)
+            or vocabulary.any_case.get(unstretched(key, 2))
+            or vocabulary.any_case.get(unstretched(key, 1), _NOTHING),
             similar=vocabulary.by_skeleton.get(skeleton, _NOTHING),
             best_rewriting=key,
         )

@@ -87,7 +87,6 @@ class Recipe:
     dropout: float = 0.1
     min_steps: int = 100
     sparse_scale: float = 1.0
-    sparse_dropout: float = 0.0
 
 
 class Ranker(nn.Module):

@@ -11,15 +11,14 @@ from engine.hybrid.hashing import Table, combine, hash_strings, powers, ranks_wi
 from engine.hybrid.joint import JointModel
 from engine.neural.ensemble import Decoding, Ensemble
 
-BEAM = 10
-MARGIN = 7.0
+BEAM = 12
+MARGIN = 8.0
 """A path is dropped when it falls this far behind the word's best, in nats."""
 UNGUIDED = 2
 """So many paths are kept whatever the lexicon says, for names, compounds and foreign words."""
 WORD_BONUS = 2.0
 ZIPF_BONUS = 0.006
 BATCH = 256
-NEURAL_FLOOR = 1e-12
 
 _ANY_WORD = 800
 _SPACE_HASH, _SPACE_POWER = hash_strings([" "]), powers(np.array([1]))
@@ -113,7 +112,7 @@ class Search:
     ) -> _Beam:
         """Rewrite one more character; words from number `going_on` end with it."""
         edits = self.edits
-        neural = np.log(np.take_along_axis(classes, edits.classes[characters], 1) + NEURAL_FLOOR)
+        neural = np.log(np.take_along_axis(classes, edits.classes[characters], 1) + 1e-12)
         neural += beam.neural[:, None]
         joint, joint_states = self.joint.step(beam.joint_state, characters)
         joint += beam.joint[:, None]
@@ -122,7 +121,7 @@ class Search:
         # The bonus can only fall along a path, so most options are ruled out before any look-up.
         hopeful = score + _bonus(beam.zipf)[:, None]
         best = score.max(1)
-        guided_floor = _word_max(best + _bonus(beam.zipf), beam.word) - MARGIN - 3
+        guided_floor = _word_max(best + _bonus(beam.zipf), beam.word) - MARGIN - 1
         floor = _word_max(best, beam.word) - MARGIN / 2
         parent, option = np.nonzero((hopeful > guided_floor[:, None]) | (score > floor[:, None]))
         edit = characters[parent], option

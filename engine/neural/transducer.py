@@ -51,8 +51,8 @@ class Transducer(nn.Module):
 
 
 def epochs_for(words: int) -> int:
-    """Small data needs more passes, but a handful of words has little to teach."""
-    return 10 if words < 50 else int(np.clip(1000 / words**0.5, 4, 20))
+    """More passes than these improve the network, but not the ranked result."""
+    return int(np.clip(1000 / max(words, 1) ** 0.5, 4, 10))
 
 
 def train_transducer(
