@@ -54,7 +54,7 @@ def _import(
     # The job's error is stored, so a chat goes by its pseudonymous title as soon as it has one.
     name = file.name
     speaker = next_speaker_number(attempt.corpus)
-    options = ReadOptions(first_speaker=speaker, **choices.options)
+    options = ReadOptions(**choices.options | {"first_speaker": speaker})
     with file.on_disk() as path:
         try:
             reading = read(path, options, name=file.name)
