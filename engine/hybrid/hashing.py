@@ -85,7 +85,7 @@ class Table:
 
     @functools.cached_property
     def _directory(self) -> tuple[np.uint64, np.ndarray]:
-        """Where the entries with each value of the leading bits start; most runs are 0 or 1 long."""
+        """Where the run of entries with each value of the leading bits starts; runs are short."""
         bits = len(self.entries).bit_length()
         shift = np.uint64(64 - bits)
         sizes = np.bincount((self.entries >> shift).view(np.int64), minlength=1 << bits)

@@ -27,7 +27,7 @@ Span = tuple[int, int]
 
 @dataclass(frozen=True, slots=True)
 class Merges:
-    """The gold's merged sources in lower case: how often each was merged and how often left apart."""
+    """The gold's merged sources in lower case: how often each was merged, and how often not."""
 
     merged: Counter[str]
     apart: Counter[str]

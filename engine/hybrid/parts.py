@@ -21,6 +21,8 @@ from engine.neural.training import seeded
 from engine.neural.transducer import Transducer
 from engine.neural.weights import load_weights, weights_to_bytes
 
+MAX_ALPHABET = 50_000
+
 
 @dataclass(frozen=True, slots=True)
 class Parts:
@@ -60,6 +62,8 @@ class Parts:
     def restore(cls, files: Mapping[str, bytes]) -> Self:
         stored = json.loads(files["characters.json"])
         alphabet = Alphabet(stored["characters"], stored["chunks"])
+        if max(alphabet.sizes) > MAX_ALPHABET:
+            raise ValueError("the alphabet is too large")
         shared = Shared(
             Lexicon.restore(files), alphabet, stored["writes_sharp_s"], stored["changes_case"]
         )

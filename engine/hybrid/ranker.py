@@ -112,8 +112,10 @@ class Ranker(nn.Module):
     @classmethod
     def restore(cls, content: bytes, recipe: Recipe) -> Self:
         state = safetensors.torch.load(content)
+        # Sizes come from the largest tensors, so a small forged file cannot ask for much memory.
+        features = state["first"].numel() // (FOLDS * recipe.layers[0])
         with seeded(0):
-            ranker = cls(state["mean"].numel(), state["facts"].numel() // FOLDS, recipe)
+            ranker = cls(features, state["facts"].numel() // FOLDS, recipe)
         load_weights(ranker, content)
         return ranker
 

@@ -51,7 +51,7 @@ def plain(source: str) -> str:
 
 
 def skeleton(text: str) -> str:
-    """Only the bare letters, none of them doubled: `Grüezi-Wooohl` as `gruezi` and `wohl` joined."""
+    """Only the bare letters, none of them doubled: `Grüezi-Wooohl` as `grueziwohl`."""
     letters = _NOT_A_LETTER.sub("", unicodedata.normalize("NFKD", text).casefold())
     return _DOUBLED.sub("", letters)
 
