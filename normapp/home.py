@@ -25,3 +25,11 @@ def secret_key(folder: Path) -> str:
                 scratch.write_text(secrets.token_urlsafe(50))
                 scratch.replace(path)
     return path.read_text()
+
+
+def database_file(folder: Path) -> Path:
+    """Private even in a folder that the user made; SQLite gives its journal the same mode."""
+    path = folder / "db.sqlite3"
+    if not path.exists():
+        path.touch(mode=0o600)
+    return path

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from csp.constants import NONE, SELF
 
 from normapp import environment
-from normapp.home import data_folder, secret_key
+from normapp.home import data_folder, database_file, secret_key
 
 HOME = data_folder()
 SCRATCH = HOME / "scratch"
@@ -78,7 +78,7 @@ TEMPLATES = [
 
 _database: dict[str, Any] = environment.postgresql() or {
     "ENGINE": "django.db.backends.sqlite3",
-    "NAME": HOME / "db.sqlite3",
+    "NAME": database_file(HOME),
     "OPTIONS": {
         # A deferred transaction that turns into a writer fails at once instead of waiting.
         "transaction_mode": "IMMEDIATE",

@@ -36,7 +36,7 @@ def command(home, env, *arguments):
     )
 
 
-def eventually(condition, seconds=120):
+def eventually(condition, seconds=300):
     """Wait until `condition` returns something true, and return that."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
+from itertools import islice
 from pathlib import Path
 
 from annotation.formats import whatsapp
@@ -42,13 +43,14 @@ class Reading:
     messages must be able to take them back. `warnings` is complete after an iteration.
     """
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, limit: int | None = None) -> None:
         self._source = source
         self.format = recognize(source)
         self.is_chat = self.format == "whatsapp"
         wanted = source.options.pseudonymize
         self.pseudonymized = self.is_chat if wanted is None else wanted
-        self._records, columns = self._reader()
+        records, columns = self._reader()
+        self._records = lambda: islice(records(), limit)
         self.title = whatsapp.title(source) if self.is_chat else source.name.stem
         self._pseudonymizer = None
         if self.pseudonymized:
@@ -107,14 +109,19 @@ class Reading:
             raise FormatError(" ".join(["The file holds no messages.", *self.warnings[:1]]))
 
 
-def read(path: Path, options: ReadOptions = _DEFAULTS, *, name: str = "") -> Reading:
-    """Recognize the file at `path`, which its owner knows by `name`."""
+def read(
+    path: Path, options: ReadOptions = _DEFAULTS, *, name: str = "", limit: int | None = None
+) -> Reading:
+    """Recognize the file at `path`, which its owner knows by `name`.
+
+    With a `limit`, the file is read as if it ended after so many messages.
+    """
     options.check()
     with _file_errors():
         source = Source(path, options, name)
         if not path.is_file():
             raise FormatError(f"{source.name} is a folder or a pipe, not a file.")
-        return Reading(source)
+        return Reading(source, limit)
 
 
 def _hidden(column: Column, hide: Pseudonymizer) -> Column:

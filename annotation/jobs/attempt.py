@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from django.conf import settings
-from django.db import DatabaseError, connection, transaction
+from django.db import DatabaseError, OperationalError, connection, transaction
 from django.db.models import F
 from django.utils import timezone
 
@@ -57,7 +57,13 @@ class Attempt:
             self._watcher(fraction, step)
         if time.monotonic() - self._reported >= REPORT_SECONDS:
             self._reported = time.monotonic()
-            self._update(progress=fraction, step=step, lease=new_lease())
+            try:
+                self._update(progress=fraction, step=step, lease=new_lease())
+            except OperationalError:
+                # A database that is busy or restarting is no reason to throw a training away.
+                if connection.in_atomic_block:
+                    raise
+                connection.close_if_unusable_or_obsolete()
 
     @contextlib.contextmanager
     def fenced(self) -> Iterator[None]:

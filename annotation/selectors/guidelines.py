@@ -1,5 +1,6 @@
 """A corpus's guidelines as HTML."""
 
+import functools
 import hashlib
 
 from django.utils.safestring import SafeString, mark_safe
@@ -15,6 +16,7 @@ def guidelines_html(corpus: Corpus) -> SafeString:
     return render_markdown(corpus.guidelines)
 
 
+@functools.lru_cache(maxsize=16)
 def render_markdown(text: str) -> SafeString:
     tokens = _MARKDOWN.parse(text)
     for token in tokens:

@@ -8,6 +8,8 @@ from annotation.formats.reading import ReadOptions, read
 from annotation.formats.records import Column, FormatError, MessageRecord, OptionNeeded
 
 SHOWN_MESSAGES = 8
+# Pseudonymizing begins with a pass over all that is read, which no deadline can cut short.
+READ_MESSAGES = 10_000
 
 
 @dataclass
@@ -46,12 +48,13 @@ class Preview:
 def preview(path: Path, name: str, options: ReadOptions, seconds: float) -> Preview:
     found = Preview()
     try:
-        reading = read(path, options, name=name)
-        found = Preview(reading.format, reading.title, reading.pseudonymized, reading.columns)
         deadline = time.monotonic() + seconds
-        for record in reading:
+        reading = read(path, options, name=name, limit=READ_MESSAGES)
+        found = Preview(reading.format, reading.title, reading.pseudonymized, reading.columns)
+        for number, record in enumerate(reading, 1):
             found.add(record)
-            if time.monotonic() > deadline and len(found.first) == SHOWN_MESSAGES:
+            enough = number == READ_MESSAGES or time.monotonic() > deadline
+            if enough and len(found.first) == SHOWN_MESSAGES:
                 break
         else:
             found.whole = True

@@ -12,7 +12,7 @@ from benchmarks.client import Answer, Client, first_save
 from benchmarks.scale.pages import FEEDS, visit
 
 ROUNDS = 20
-SAMPLES = 200
+SAMPLES = 300
 TYPING_PAUSE_SECONDS = 0.1
 
 

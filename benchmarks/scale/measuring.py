@@ -1,7 +1,6 @@
-"""One whole run: import, annotate, export, then time the server at rest and under load."""
+"""One whole run: import, annotate, time the server at rest and under load, and export."""
 
 import os
-import shutil
 import subprocess
 import sys
 import time
@@ -11,12 +10,13 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.core.files import File
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import Sum
 
-from annotation.models import Corpus, Job, Message, Unit
-from annotation.services import archives, comparing, jobs, uploads
+from annotation.models import Corpus, Evaluation, Job, Message, ModelVersion, Unit
+from annotation.services import comparing, jobs, uploads
+from annotation.services.files import store_folder
+from annotation.services.publishing import publish
 from annotation.services.retraining import retrain
 from annotation.services.schema import migrate
 from benchmarks.client import Client
@@ -24,6 +24,7 @@ from benchmarks.scale import latency, normalizing, pages, team
 from benchmarks.scale.corpus import GOLD_UNITS, write_corpus
 from benchmarks.scale.normalizing import finished, idle
 from benchmarks.stack import NORMAPP, Server
+from engine.folder import read_manifest
 
 SLUG = "wus"
 # What is imported while someone saves: 23,000 more messages, whatever the size of the corpus.
@@ -71,41 +72,48 @@ def measure(
     }
     say("training a lookup model, for its report")
     command("train", "--corpus", SLUG)
-    with Server(settings.HOME):
-        yield _exports(corpus, whole)
+    yield from time_server(corpora, paths[0], model, normalize)
+    yield measure_exports(whole)
+
+
+def time_server(
+    corpora: Path, upload: Path, model: Path, normalize: int | None
+) -> Iterator[dict[str, Any]]:
+    corpus = Corpus.objects.get()
     admin = User.objects.create(username="admin", is_superuser=True)
     with Server(settings.HOME) as server:
         client, messages = Client(server.url, admin), latency.untouched(corpus)
-        _adopt(corpus, model, admin, client)
-        yield _at_rest(corpus, admin, client, messages, paths[0])
+        say("comparing two systems and counting the quality figures, for their pages")
+        finished(comparing.compare_systems(corpus, ["copy", "lookup"]))
+        client.get(f"/c/{SLUG}/team/quality/")
+        _make_live(corpus, model)
+        idle()
+        yield _at_rest(corpus, admin, client, messages, upload)
         if normalize is not None:
             say("timing the normalization")
             yield normalizing.with_one_and_two_workers(corpus, normalize)
         yield _under_load(corpus, corpora, client, messages)
 
 
-def _exports(corpus: Corpus, whole: list[str]) -> dict[str, Any]:
+def measure_exports(whole: list[str]) -> dict[str, Any]:
     say("exporting")
     figures: dict[str, Any] = {}
     for format in ("tsv", "tei"):
         seconds, peak = command("export", "--corpus", SLUG, "--format", format)
         figures[f"export_gold_{format}"] = {"seconds": round(seconds, 1), "peak_mb": peak}
-    for format in whole:
-        figures[f"export_everything_{format}"] = normalizing.everything(corpus, format)
+    with Server(settings.HOME):
+        for format in whole:
+            lookup = ModelVersion.objects.get(number=1)
+            figures[f"export_everything_{format}"] = normalizing.everything(lookup, format)
     return {"export_peak_mb": max(figure["peak_mb"] for figure in figures.values())} | figures
 
 
-def _adopt(corpus: Corpus, model: Path, admin: User, client: Client) -> None:
-    say("making the default engine's model the live one")
-    with Path(shutil.make_archive(str(settings.HOME / "model"), "zip", model)).open("rb") as zipped:
-        number = finished(archives.upload_model(corpus, File(zipped), admin)).result["model"]
-    client.request("POST", f"/api/corpora/{SLUG}/models/{number}/make-live/")
-    corpus.refresh_from_db()
-    assert corpus.live_model and corpus.live_model.number == number
-    finished(comparing.compare_systems(corpus, ["copy", "lookup"]))
-    client.get(f"/c/{SLUG}/team/quality/")
-    time.sleep(settings.SWEEP_SECONDS)
-    idle()
+@transaction.atomic
+def _make_live(corpus: Corpus, model: Path) -> None:
+    """With the lookup model's report, since evaluating this one would only take time."""
+    folder, state = store_folder("models", model), ModelVersion.State.ACCEPTED
+    version = ModelVersion(corpus=corpus, state=state, folder=folder, manifest=read_manifest(model))
+    publish(version, Evaluation.objects.get(), [])
 
 
 def _at_rest(

@@ -35,7 +35,7 @@ def _live_model(corpus: Corpus) -> ModelVersion:
     return corpus.live_model
 
 
-def everything(corpus: Corpus, format: str) -> dict[str, float]:
+def everything(model: ModelVersion, format: str) -> dict[str, float]:
     """Export all messages, and sample the memory of the largest of the server's processes."""
     peak, start = 0, time.monotonic()
 
@@ -45,7 +45,7 @@ def everything(corpus: Corpus, format: str) -> dict[str, float]:
             with contextlib.suppress(psutil.Error):
                 peak = max(peak, process.memory_info().rss)
 
-    finished(normalize_everything(_live_model(corpus), format), sample)
+    finished(normalize_everything(model, format), sample)
     return {"seconds": round(time.monotonic() - start, 1), "peak_mb": round(peak / 1e6)}
 
 

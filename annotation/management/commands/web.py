@@ -1,5 +1,6 @@
 """`web`: the web server alone."""
 
+import gc
 import tempfile
 from typing import Any
 
@@ -10,6 +11,7 @@ from django.core.servers.basehttp import get_internal_wsgi_application
 from django.urls import reverse
 
 from annotation.management.base import PlainCommand
+from annotation.services.jobs import celery_application
 
 
 class Command(PlainCommand):
@@ -24,6 +26,9 @@ class Command(PlainCommand):
         tempfile.tempdir = str(settings.SCRATCH)
         application = get_internal_wsgi_application()
         reverse("corpora")  # Imports every view now, instead of during the first request.
+        celery_application()
+        # A full collection would walk all that is loaded, and hold a request up for 70 ms.
+        gc.freeze()
         proxy: dict[str, Any] = {
             "trusted_proxy": "*",
             "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",

@@ -19,6 +19,8 @@ from annotation.services import jobs, leftovers, processes
 from annotation.services.pulses import record_pulse
 
 CLEARING_SECONDS = 3600
+# The web server comes first, then whatever someone is waiting for.
+NICENESS: dict[str, int] = {Queue.SUGGESTIONS: 3, Queue.FILES: 5, Queue.TRAINING: 15}
 logger = logging.getLogger(__name__)
 
 
@@ -29,8 +31,7 @@ class Command(PlainCommand):
         parser.add_argument("--queue", required=True, choices=Queue.values)
 
     def handle(self, *args: Any, queue: str, **options: Any) -> None:
-        if queue == Queue.TRAINING:
-            os.nice(15)
+        os.nice(NICENESS[queue])
         # Celery warns root against pickled messages, which this application does not accept.
         warnings.simplefilter("ignore", SecurityWarning)
         application = jobs.celery_application()

@@ -4,6 +4,7 @@ import errno
 from datetime import timedelta
 
 import pytest
+from django.db import OperationalError, connection
 from django.utils import timezone
 
 from annotation.errors import Refusal
@@ -56,6 +57,18 @@ def test_a_job_that_keeps_killing_its_worker_fails_and_can_be_retried(job, manag
     again = jobs.retry(job, manager)
     assert (again.state, again.params, again.attempt) == (Job.State.QUEUED, job.params, 0)
     assert jobs.retry(job, manager) == again, "a double click queues it once"
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_job_outlives_a_report_that_the_database_refuses(job):
+    def refuse(*_):
+        raise OperationalError
+
+    attempt = Attempt.claim(job.pk)
+    with connection.execute_wrapper(refuse):
+        attempt.progress(0.5, "Training")
+    attempt.finish()
+    assert Job.objects.get().state == Job.State.DONE
 
 
 def test_cancelling_stops_the_next_write(job):
