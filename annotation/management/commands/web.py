@@ -8,6 +8,7 @@ import waitress
 from django.conf import settings
 from django.core.management.base import CommandParser
 from django.core.servers.basehttp import get_internal_wsgi_application
+from django.db import connection
 from django.urls import reverse
 
 from annotation.management.base import PlainCommand
@@ -24,6 +25,9 @@ class Command(PlainCommand):
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         # Waitress spools large requests there, and uploads belong in the data folder.
         tempfile.tempdir = str(settings.SCRATCH)
+        if connection.vendor == "sqlite":
+            # Any write empties each thread's page cache; a mapping of the file stays warm.
+            connection.settings_dict["OPTIONS"]["init_command"] += f";PRAGMA mmap_size={2**31}"
         application = get_internal_wsgi_application()
         reverse("corpora")  # Imports every view now, instead of during the first request.
         celery_application()
