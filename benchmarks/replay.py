@@ -16,6 +16,7 @@ import numpy as np
 
 import engine
 from benchmarks.corpora import CORPORA
+from benchmarks.markdown import table
 from engine import Candidate, Example, Suggestion, Unit
 from engine.core.live_memory import with_recent
 from engine.core.tokenizer import is_protected
@@ -163,16 +164,15 @@ def draw_curves(curve: list[dict[str, int]]) -> str:
 
 
 def render(result: dict[str, Any]) -> str:
+    header = ("Tokens done", "Corrections", "With lookup", "New model on dev, %", "Verdict")
     rows = [
-        f"| {m['tokens']:,} | {m['corrections']:,} | {m['lookup_corrections']:,} "
-        f"| {m['dev_accuracy']:.2f} | {'live' if m['live'] else 'held back'} |"
-        for m in result["models"]
+        [f"{model[name]:,}" for name in ("tokens", "corrections", "lookup_corrections")]
+        + [f"{model['dev_accuracy']:.2f}", "live" if model["live"] else "held back"]
+        for model in result["models"]
     ]
     return "\n".join(
         [
-            "| Tokens done | Corrections | With lookup | New model on dev, % | Verdict |",
-            "|---|---|---|---|---|",
-            *rows,
+            table(header, rows),
             "",
             f"{result['system']} in {result['order']} order, {result['tokens']:,} tokens",
             f"corrections: {result['corrections']}",
