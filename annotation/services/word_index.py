@@ -46,7 +46,8 @@ def _count_in(corpus: Corpus, counts: Counter[str]) -> dict[str, int]:
             cursor.execute(
                 f"INSERT INTO {table} (corpus_id, key, count)"
                 f" VALUES {', '.join(['(%s, %s, %s)'] * len(batch))}"
-                f" ON CONFLICT (corpus_id, key) DO UPDATE SET count = {table}.count + excluded.count"
+                " ON CONFLICT (corpus_id, key)"
+                f" DO UPDATE SET count = {table}.count + excluded.count"
                 " RETURNING key, id",
                 [value for row in batch for value in row],
             )
