@@ -53,7 +53,17 @@ def test_a_manager_retrains_reads_the_report_and_normalizes(open_as, corpus, man
     page.get_by_role("button", name="Normalize").click()
     expect(page.locator(".tried")).to_contain_text("kommst")
     page.wait_for_load_state()
-    assert page.evaluate("[...document.images].every(image => image.naturalWidth)")
+    assert (
+        page.locator(".chart img:visible").evaluate_all(
+            "images => images.map(image => image.naturalWidth > 0)"
+        )
+        == [True] * 3
+    )
+    page.emulate_media(media="print", color_scheme="dark")
+    expect(page.locator(".chart .light:visible")).to_have_count(3)
+    expect(page.locator(".chart .dark:visible, .actions:visible, form:visible")).to_have_count(0)
+    page.emulate_media(media="screen")
+    expect(page.locator(".chart .dark:visible")).to_have_count(3)
     assert accessible()
 
     page.get_by_role("link", name="Browse all errors").click()

@@ -48,7 +48,7 @@ def test_pages_without_a_model_say_what_to_do(corpus, manager, client):
 
 def test_charts_are_svg_without_styles_in_both_schemes(version, client):
     train(version.corpus)
-    urls = re.findall(r'(?:src|srcset)="(/charts/[^"]+)"', client.get(address("model", 2)).text)
+    urls = re.findall(r'src="(/charts/[^"]+)"', client.get(address("model", 2)).text)
     pictures = [client.get(url).content for url in urls]
     assert len(set(pictures)) == 8
     for picture in pictures:
