@@ -43,7 +43,7 @@ def postgresql(*settings: str, locale: str = "") -> Iterator[str]:
         make += ["--locale-provider=icu", f"--icu-locale={locale}"] if locale else []
         subprocess.run([programs / "initdb", *data, *make], **how)
         lines = f"port={port}", "listen_addresses=127.0.0.1", "unix_socket_directories=", *settings
-        control = [programs / "pg_ctl", *data, f"--log={folder}/log"]
+        control = [str(programs / "pg_ctl"), *data, f"--log={folder}/log"]
         options = " ".join(f"-c {line}" for line in lines)
         subprocess.run([*control, "start", f"--options={options}"], **how)
         try:

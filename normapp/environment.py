@@ -9,6 +9,13 @@ from urllib.parse import urlsplit
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
+# Pages ask short questions of data that is in memory or on an SSD. PostgreSQL's defaults assume
+# a spinning disk, and would compile a query or start helpers where that takes longer than it does.
+_POSTGRESQL_OPTIONS = {
+    "connect_timeout": 5,
+    "options": "-c random_page_cost=1.1 -c jit=off -c max_parallel_workers_per_gather=0",
+}
+
 
 def _wrong(name: str, expected: str) -> ImproperlyConfigured:
     # Never the value itself, which may hold a password.
@@ -42,7 +49,7 @@ def postgresql() -> dict[str, Any] | None:
     database = environ.Env.db_url_config(url)
     if not database["NAME"]:
         raise _wrong("DATABASE_URL", f"an address like {example}")
-    return database | {"OPTIONS": {"connect_timeout": 5} | database.get("OPTIONS", {})}
+    return database | {"OPTIONS": _POSTGRESQL_OPTIONS | database.get("OPTIONS", {})}
 
 
 def redis_url() -> str:

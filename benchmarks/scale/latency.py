@@ -41,7 +41,7 @@ def _ms(request: Callable[..., Answer], *arguments: Any) -> float:
 
 def editing(client: Client, messages: Iterator[Message]) -> dict[str, float]:
     """Opening a passage is its page and then its data; it also sets the model to work."""
-    opens, saves, opened = [], [], None
+    opens, saves, opened = list[float](), list[float](), None
     while len(saves) < SAMPLES:
         message = next(messages)
         if opened != message.passage_id:
