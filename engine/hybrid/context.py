@@ -39,8 +39,8 @@ def words_of(text: str) -> list[str]:
     return text.casefold().split()
 
 
-def ending_hashes(texts: Sequence[str]) -> np.ndarray:
-    return folded_hashes([text[-2:] for text in texts])
+def ending_hashes(texts: Sequence[str], length: int = 2) -> np.ndarray:
+    return folded_hashes([text[-length:] for text in texts])
 
 
 def word_classes(
@@ -50,6 +50,15 @@ def word_classes(
     kinds = lexicon.kinds(hash_strings(words)).tolist()
     return {
         word: word if word in frequent else f"{kind}{word[-2:]}"
+        for word, kind in zip(words, kinds, strict=True)
+    }
+
+
+def word_shapes(words: Sequence[str], lexicon: Lexicon) -> dict[str, str]:
+    """Coarser classes, in which agreement shows: dictionary kind, shortness and last letter."""
+    kinds = lexicon.kinds(hash_strings(words)).tolist()
+    return {
+        word: f"{kind}{word[-1]}{'-' if len(word) > 3 else ''}"
         for word, kind in zip(words, kinds, strict=True)
     }
 
@@ -67,6 +76,7 @@ def company_keys(
 class Context:
     words: LanguageModel
     classes: LanguageModel
+    shapes: LanguageModel
     frequent: frozenset[str]
     company: Table
     """Counts under the `company_keys` of sources, targets and the targets' endings."""
@@ -80,6 +90,7 @@ class Context:
         counts = Counter(word for sentence in sentences for word in sentence)
         frequent = frozenset(word for word, n in counts.most_common(FREQUENT_WORDS) if n > 2)
         classes = word_classes(list(counts), frequent, lexicon)
+        shapes = word_shapes(list(counts), lexicon)
 
         targets = [unit.target for example in examples for unit in example.units]
         source = folded_hashes([e.source(unit) for e in examples for unit in e.units])
@@ -93,6 +104,7 @@ class Context:
         return cls(
             LanguageModel.estimate(sentences, WORD_ORDER),
             LanguageModel.estimate((map(classes.__getitem__, s) for s in sentences), CLASS_ORDER),
+            LanguageModel.estimate((map(shapes.__getitem__, s) for s in sentences), CLASS_ORDER),
             frequent,
             Table.counting(np.concatenate(list(keys))),
             texts,
@@ -102,6 +114,7 @@ class Context:
         return {
             "words.arpa": self.words.arpa,
             "classes.arpa": self.classes.arpa,
+            "shapes.arpa": self.shapes.arpa,
             "frequent.json": to_json(sorted(self.frequent)),
             "company.safetensors": safetensors.numpy.save({"counts": self.company.entries}),
             **{f"text-{number}.arpa": text.arpa for number, text in enumerate(self.texts)},
@@ -113,6 +126,7 @@ class Context:
         return cls(
             LanguageModel(files["words.arpa"]),
             LanguageModel(files["classes.arpa"]),
+            LanguageModel(files["shapes.arpa"]),
             frozenset(json.loads(files["frequent.json"])),
             Table(safetensors.numpy.load(files["company.safetensors"])["counts"]),
             [LanguageModel(files[f"text-{number}.arpa"]) for number in range(texts)],

@@ -7,17 +7,12 @@ import numpy as np
 
 from engine.core.suggestions import Candidate
 from engine.core.units import Example
-from engine.hybrid.ranker import Lesson, Recipe, Rows, best_first
+from engine.hybrid.ranker import Lesson, Recipe
+from engine.hybrid.rows import Rows, best_first
 from engine.hybrid.shortlists import Shortlist
 
 RECIPE = Recipe(
-    layers=(128, 32),
-    epochs=4,
-    batch=256,
-    peak_rate=8e-3,
-    weight_decay=0.1,
-    dropout=0.2,
-    sparse_scale=0.15,
+    layers=(128, 64), epochs=8, batch=256, peak_rate=8e-3, weight_decay=0.1, dropout=0.15
 )
 
 Candidates = tuple[Candidate, ...]

@@ -24,8 +24,8 @@ RARE = 100
 SEARCHED_WORDS = 250_000
 COMMON_WORDS = 150_000
 FREQUENT_WORDS = 20_000
-SPELLING_SAMPLE = 40_000
-SPELLING_ORDER = 5
+SPELLING_SAMPLE = 100_000
+SPELLING_ORDER = 6
 _TABLES = ("frequency", "english", "lower", "capital", "sharp_s", "supplied", "prefixes")
 
 

@@ -14,7 +14,8 @@ from engine.folder import to_json
 from engine.hybrid.hashing import hash_strings, lengths_of
 from engine.hybrid.lexicon import folded_hashes
 from engine.hybrid.proposer import MAX_LENGTH, Proposer
-from engine.hybrid.ranker import Lesson, Recipe, Rows
+from engine.hybrid.ranker import Lesson, Recipe
+from engine.hybrid.rows import Rows
 from engine.hybrid.shortlists import Shortlist
 from engine.hybrid.spelling import skeletons
 

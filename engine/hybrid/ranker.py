@@ -11,61 +11,18 @@ from torch import Tensor, nn
 
 from engine.folds import FOLDS
 from engine.hybrid.hashing import ranks_within
+from engine.hybrid.rows import Rows
 from engine.neural.training import Dropout, Schedule, seeded, train_network
 from engine.neural.weights import load_weights
 from engine.training import Tick
 
-_BLOCK = 2048
-
-
-@dataclass(frozen=True, slots=True)
-class Rows:
-    """Candidates, a row each, in consecutive groups that compete; no group is empty."""
-
-    sizes: np.ndarray
-    prior: np.ndarray
-    """The score to which the network adds; it decides while there is little to learn from."""
-    dense: np.ndarray
-    sparse: np.ndarray
-    """Hashed facts, each of which gets a weight of its own."""
-
-    @classmethod
-    def of(
-        cls,
-        sizes: np.ndarray,
-        prior: np.ndarray,
-        dense: Sequence[np.ndarray],
-        sparse: Sequence[np.ndarray] = (),
-    ) -> Self:
-        """Build from columns of features, or blocks of such columns, and columns of hashes."""
-        facts = np.array(sparse, np.uint64).reshape(len(sparse), len(prior)) >> np.uint64(33)
-        features = np.vstack([feature.T for feature in dense], dtype=np.float32, casting="unsafe")
-        halved = torch.from_numpy(features).clamp_(-99, 99).half().T.contiguous().numpy()
-        return cls(sizes, prior.astype(np.float32), halved, facts.T.astype(np.int32, order="C"))
-
-    @classmethod
-    def joined(cls, parts: Sequence["Rows"]) -> Self:
-        return cls(*(np.concatenate([getattr(p, name) for p in parts]) for name in cls.__slots__))
-
-    def probabilities(self, scores: np.ndarray) -> np.ndarray:
-        """A softmax within each group, beside a "none of these" that scores 0."""
-        weights = np.exp(scores.astype(np.float64).clip(-60, 60))
-        return weights / (1 + group_sum(weights, self.sizes))
-
-
-def group_sum(values: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """For each row, the sum over its group."""
-    return np.repeat(np.add.reduceat(values, sizes.cumsum() - sizes), sizes)
-
-
-def behind_best(values: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """For each row, its value less the highest in its group."""
-    return values - np.repeat(np.maximum.reduceat(values, sizes.cumsum() - sizes), sizes)
-
-
-def best_first(values: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """The order that sorts each group by falling value."""
-    return np.lexsort((-values, np.repeat(np.arange(len(sizes)), sizes)))
+EMBEDDING = 16
+# Adam moves every weight equally fast, and the weights of rare facts would overfit at that pace.
+FACT_SCALE = 0.1
+EMBEDDING_SCALE = 0.05
+ENOUGH_GROUPS = 420_000
+"""Large gold gets fewer epochs: as many as show the ranker so many groups, but at least 3."""
+_BLOCK = 1024
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +43,6 @@ class Recipe:
     weight_decay: float = 0.05
     dropout: float = 0.1
     min_steps: int = 100
-    sparse_scale: float = 1.0
 
 
 class Ranker(nn.Module):
@@ -107,6 +63,7 @@ class Ranker(nn.Module):
         self.output = nn.Parameter(torch.zeros(FOLDS, second, 1))
         self.linear = nn.Parameter(torch.zeros(features, FOLDS))
         self.facts = nn.Parameter(torch.zeros(buckets, FOLDS))
+        self.embeddings = nn.Parameter(torch.randn(buckets // 32 + 1, FOLDS * EMBEDDING) * 0.03)
         self.dropout = Dropout(recipe.dropout)
 
     @classmethod
@@ -128,11 +85,12 @@ class Ranker(nn.Module):
         hidden = torch.baddbmm(self.second_bias, hidden, self.second).relu_()
         scores = torch.from_numpy(rows.prior[which]) + (hidden @ self.output)[..., 0]
         scores = scores + (features @ self.linear).T
-        if rows.sparse.shape[1]:
-            facts = torch.from_numpy(rows.sparse[which] % len(self.facts)).long()
-            weights = self.facts.index_select(0, facts.flatten()).view(*facts.shape, FOLDS)
-            scores = scores + self.recipe.sparse_scale * weights.sum(1).T
-        return scores
+        if not rows.sparse.shape[1]:
+            return scores
+        around = self.dropout(_summed(self.embeddings, rows.around[which]).relu())
+        fit = (around * _summed(self.embeddings, rows.own[which])).view(-1, FOLDS, EMBEDDING)
+        facts = _summed(self.facts, rows.sparse[which])
+        return scores + (FACT_SCALE * facts + EMBEDDING_SCALE * fit.sum(-1)).T
 
     @torch.no_grad()
     def scores(self, rows: Rows, fold: int | None = None) -> np.ndarray:
@@ -142,6 +100,15 @@ class Ranker(nn.Module):
             members = self(rows, slice(start, start + _BLOCK))
             scores[start : start + _BLOCK] = members.mean(0) if fold is None else members[fold]
         return scores
+
+
+def _summed(table: Tensor, hashes: np.ndarray) -> Tensor:
+    """For each row of hashes, the sum of their rows in the table."""
+    slots = torch.from_numpy(hashes % len(table)).long()
+    if not torch.is_grad_enabled():
+        return nn.functional.embedding_bag(slots, table, mode="sum")
+    # The bag's gradient sorts its indices, which is slower than this.
+    return table.index_select(0, slots.flatten()).view(*slots.shape, -1).sum(1)
 
 
 def train_ranker(lessons: Sequence[Lesson], recipe: Recipe, seed: int, tick: Tick) -> Ranker:
@@ -155,7 +122,7 @@ def train_ranker(lessons: Sequence[Lesson], recipe: Recipe, seed: int, tick: Tic
     useful = np.flatnonzero(asked)
 
     with seeded(seed):
-        ranker = Ranker(rows.dense.shape[1], min(rows.sparse.size // 2, 1 << 19) + 1, recipe)
+        ranker = Ranker(rows.dense.shape[1], min(rows.sparse.size // 2, 1 << 18) + 1, recipe)
     if not len(useful):
         return ranker.eval()
     sample = torch.from_numpy(rows.dense[:: len(rows.dense) // 50_000 + 1]).float()
@@ -177,9 +144,10 @@ def train_ranker(lessons: Sequence[Lesson], recipe: Recipe, seed: int, tick: Tic
         return (costs * learns[:, groups]).sum() / len(groups)
 
     random = np.random.default_rng(seed % 2**63)
-    size = int(np.clip(len(useful) * recipe.epochs / recipe.min_steps, 16, recipe.batch))
+    epochs = int(np.clip(ENOUGH_GROUPS // len(useful), 3, recipe.epochs))
+    size = int(np.clip(len(useful) * epochs / recipe.min_steps, 16, recipe.batch))
     count = -(-len(useful) // size)
-    schedule = Schedule(recipe.epochs, recipe.peak_rate, recipe.weight_decay)
+    schedule = Schedule(epochs, recipe.peak_rate, recipe.weight_decay)
     train_network(
         ranker, lambda: np.array_split(random.permutation(useful), count), loss, schedule, tick
     )

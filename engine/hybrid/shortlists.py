@@ -7,10 +7,11 @@ import numpy as np
 
 from engine.hybrid.hashing import ranks_within
 from engine.hybrid.proposer import Proposal
-from engine.hybrid.ranker import Lesson, Recipe, Rows, best_first
+from engine.hybrid.ranker import Lesson, Recipe
+from engine.hybrid.rows import Rows, best_first
 from engine.memory import Memory
 
-RECIPE = Recipe(layers=(64, 32), epochs=4, batch=128, peak_rate=6e-3)
+RECIPE = Recipe(layers=(64, 32), epochs=6, batch=128, peak_rate=6e-3)
 MAX_CANDIDATES = 8
 MIN_PROBABILITY = 0.001
 MAX_WEIGHT = 4

@@ -8,6 +8,7 @@ from enum import IntEnum
 from engine.core.units import lookup_key
 
 _STRETCHED = re.compile(r"([^\W\d])\1{2,}")
+_MARK = re.compile(r"[\u0300-\u036f]")
 _DOUBLED = re.compile(r"(.)(?=\1)")
 _NOT_A_LETTER = re.compile(r"[^\w\n]|_")
 
@@ -60,6 +61,10 @@ def skeletons(texts: Sequence[str]) -> list[str]:
     """The skeleton of each text, several times faster than one at a time."""
     lines = "\n".join([text.replace("\n", " ") for text in texts])
     return skeleton(lines).split("\n") if texts else []
+
+
+def diacritics(text: str) -> int:
+    return 0 if text.isascii() else len(_MARK.findall(unicodedata.normalize("NFD", text)))
 
 
 def scripts(characters: Iterable[str]) -> set[str]:
