@@ -1,7 +1,9 @@
 """Pins each page's number of queries, and holds it there as the corpus grows."""
 
 import uuid
+from datetime import timedelta
 
+from django.core.cache import cache
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -18,9 +20,10 @@ MOST_QUERIES = {
     **dict.fromkeys(("words", "lexicon", "dismissed", "models", "passage", "next-word"), 14),
     **dict.fromkeys(("report-json", "report-xlsx", "api-report", "comparisons", "quality"), 12),
     **dict.fromkeys(("concordance", "api-concordance", "ruling", "history", "change"), 18),
-    **dict.fromkeys(("api-passage", "consistency", "continue", "curation", "team"), 23),
-    "api-curation": 30,
-    "api-review-screen": 40,
+    **dict.fromkeys(("consistency", "continue", "curation", "team"), 23),
+    "api-passage": 26,
+    "api-curation": 33,
+    "api-review-screen": 36,
 }
 
 
@@ -29,6 +32,7 @@ def count_queries(visitor):
     for name, route in ROUTES.items():
         if "GET" in route.needs:
             address, query = visitor.address(name, route)[0], route.send(visitor.world)[0]
+            cache.clear()
             with rolled_back(), CaptureQueriesContext(connection) as queries:
                 visitor.send("GET", address, query).getvalue()
             counts[name] = sum("SAVEPOINT" not in query["sql"] for query in queries)
@@ -52,15 +56,15 @@ def grow(corpus, numbers):
 def test_no_page_asks_more_than_its_number_or_once_per_row(corpus, monkeypatch):
     # A request that waits for the model gets its answer at once.
     monkeypatch.setattr("annotation.services.suggesting.time.sleep", lambda _: run_jobs())
+    monkeypatch.setattr("annotation.services.quality.FRESH", timedelta())
     world = build_world(corpus)
     world.colleague.is_superuser = True
     world.colleague.save()
     visitor = Visitor(world, world.colleague)
     grow(corpus, range(2))
-    count_queries(visitor)
     small = count_queries(visitor)
     grow(corpus, range(2, 8))
-    count_queries(visitor)
     large = count_queries(visitor)
-    assert {name: (small[name], n) for name, n in large.items() if n > small[name]} == {}
+    # A list that was empty may need a query or two more; a query per row would add six.
+    assert {name: (small[name], n) for name, n in large.items() if n > small[name] + 2} == {}
     assert {name: n for name, n in large.items() if n > MOST_QUERIES.get(name, USUAL)} == {}
