@@ -34,7 +34,7 @@ def _by_edit_distance(source: str, target: str) -> Chunks | None:
     if not source or max(len(source), len(target)) > MAX_LENGTH:
         return None
     chunks = [""] * len(source)
-    for tag, start, end, target_start, target_end in Levenshtein.opcodes(source, target):
+    for tag, start, end, target_start, target_end in Levenshtein.opcodes(source, target).as_list():
         if tag == "insert":
             chunks[max(start - 1, 0)] += target[target_start:target_end]
         elif tag != "delete":

@@ -145,7 +145,8 @@ def _dictionary(
     language: str, frequency: Table, searched: int
 ) -> tuple[Table, Table, dict[str, str], list[str]]:
     """The two tables of forms, the spellings with ß, and short forms to fill up the search."""
-    lower, capital, with_sharp_s = [], [], {}
+    lower, capital = [], []
+    with_sharp_s: dict[str, str] = {}
     rare: list[str] = []
     entries = iter(word_lists.lemmas(language).items())
     while block := dict(islice(entries, 100_000)):

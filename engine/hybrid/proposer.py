@@ -10,8 +10,17 @@ from engine.hybrid.edits import Alphabet
 from engine.hybrid.guesses import guess
 from engine.hybrid.lexicon import Lexicon
 from engine.hybrid.search import Rewriting, Search
-from engine.hybrid.spelling import capitalized, cased_like, plain, scripts, skeletons, unstretched
+from engine.hybrid.spelling import (
+    capitalized,
+    cased_like,
+    is_stretched,
+    plain,
+    scripts,
+    skeletons,
+    unstretched,
+)
 from engine.hybrid.vocabulary import Vocabulary, most_common
+from engine.memory import Memory
 from engine.neural.ensemble import Ensemble
 
 MAX_LENGTH = 50
@@ -74,13 +83,15 @@ class Proposer:
 
     def _remember(self, source: str, skeleton: str) -> Proposal:
         vocabulary, key = self.vocabulary, lookup_key(source)
+        exact = vocabulary.memory.get(source)
+        if not exact and not vocabulary.shows_stretching and is_stretched(source):
+            # The rankers cannot have learned to trust the unstretched word, so it stands in.
+            exact = _recall(vocabulary.memory, source)
         return Proposal(
             source,
             key,
-            exact=vocabulary.memory.get(source, _NOTHING),
-            any_case=vocabulary.any_case.get(key)
-            or vocabulary.any_case.get(unstretched(key, 2))
-            or vocabulary.any_case.get(unstretched(key, 1), _NOTHING),
+            exact=exact or _NOTHING,
+            any_case=_recall(vocabulary.any_case, key),
             similar=vocabulary.by_skeleton.get(skeleton, _NOTHING),
             best_rewriting=key,
         )
@@ -129,3 +140,11 @@ class Proposer:
                 targets += [form, capitalized(form), head + space + capitalized(last)]
                 targets += most_common(self.vocabulary.casings.get(form, _NOTHING), 2)
         return list(dict.fromkeys(targets))
+
+
+def _recall(memory: Memory, text: str) -> Counter[str]:
+    return (
+        memory.get(text)
+        or memory.get(unstretched(text, 2))
+        or memory.get(unstretched(text, 1), _NOTHING)
+    )

@@ -46,6 +46,11 @@ def unstretched(text: str, keep: int) -> str:
     return _STRETCHED.sub(lambda run: run[1] * keep, text)
 
 
+def is_stretched(text: str) -> bool:
+    """Whether a letter is repeated more often than any orthography, or Roman numeral, has it."""
+    return any(len(run[0]) > 4 for run in _STRETCHED.finditer(text))
+
+
 def plain(source: str) -> str:
     """What the character models read: `Bitteeeee` as `bitteee`."""
     return unstretched(lookup_key(source), 3)

@@ -10,11 +10,12 @@ from engine.hybrid.edits import Spelling
 from engine.hybrid.letter_edits import LetterEdits
 from engine.hybrid.lexicon import prefix_table, zipf_values
 from engine.hybrid.neighbours import Neighbours
-from engine.hybrid.spelling import scripts, skeleton
+from engine.hybrid.spelling import is_stretched, scripts, skeleton
 from engine.lm.model import LanguageModel
 from engine.memory import Memory
 
 SPELLING_ORDER = 6
+STRETCHED_EXAMPLES = 5
 
 
 class Vocabulary:
@@ -27,6 +28,7 @@ class Vocabulary:
         self.by_skeleton = self.any_case.folded(skeleton, str)
         self.scripts = scripts("".join(self.any_case))
 
+        self.shows_stretching = sum(map(is_stretched, self.any_case)) >= STRETCHED_EXAMPLES
         self.key_counts = Counter({key: forms.total() for key, forms in self.any_case.items()})
         self.usual_form = {key: most_common(forms, 1)[0] for key, forms in self.any_case.items()}
         self.variants = Counter(
