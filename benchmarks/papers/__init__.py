@@ -49,14 +49,20 @@ Rows = dict[str, dict[str, Any]]
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--only", nargs="+", choices=list(tables.TESTS), help="corpora")
+    slow = ("ed", "csmt-segment", "hybrid")
+    parser.add_argument("--without", nargs="+", choices=slow, default=(), help="systems to skip")
     parser.add_argument("--keep", type=Path, help="a folder of finished runs, to resume from")
 
 
 def run(
-    corpora: Path, only: Sequence[str] | None = None, keep: Path | None = None
+    corpora: Path,
+    only: Sequence[str] | None = None,
+    without: Sequence[str] = (),
+    keep: Path | None = None,
 ) -> dict[str, Any]:
     return {
-        name: _measure(Experiment(CORPORA[name], corpora, keep)) for name in only or tables.TESTS
+        name: _measure(Experiment(CORPORA[name], corpora, keep), without)
+        for name in only or tables.TESTS
     }
 
 
@@ -145,14 +151,15 @@ class Experiment:
         return {"a": a, "b": b, "p": result["p_values"][score], "outcomes": result["outcomes"]}
 
 
-def _measure(experiment: Experiment) -> dict[str, Any]:
+def _measure(experiment: Experiment, without: Sequence[str]) -> dict[str, Any]:
     corpus, test = experiment.corpus, experiment.test
     for name, messages in baselines(test, experiment.train, keep_units=True).items():
         experiment.rows[name] = {"output": [[unit.target for unit in m] for m in messages]}
-    if not corpus.historical:
+    if not corpus.historical and "ed" not in without:
         experiment.add("ed", experiment.encoder_decoders)
     for system, extra in RUNS:
-        experiment.add_system(system, extra)
+        if system not in without:
+            experiment.add_system(system, extra)
 
     rows = {
         name: corpus.score(test, row["output"]) | {k: v for k, v in row.items() if k != "output"}
@@ -162,7 +169,11 @@ def _measure(experiment: Experiment) -> dict[str, Any]:
         rows["ed"] = {"accuracy": mean(members)}
     result: dict[str, Any] = {
         "rows": rows,
-        "tests": [experiment.compare(a, b) for a, b in tables.TESTS[corpus.name]],
+        "tests": [
+            experiment.compare(a, b)
+            for a, b in tables.TESTS[corpus.name]
+            if a in rows and b in rows
+        ],
     }
     if corpus.name == "bohoric":
         yardstick = phonetisaurus.measure(experiment.train)["fit_seconds"]

@@ -1,7 +1,8 @@
 """Lays the measured rows of the `papers` benchmark beside the published figures."""
 
-from collections.abc import Iterable, Sequence
 from typing import Any
+
+from benchmarks.markdown import table
 
 _SLOVENE_TESTS = [
     ("csmt", "csmt-segment"),
@@ -87,6 +88,7 @@ def render(result: dict[str, Any]) -> str:
         rows = {
             name: measured["rows"][name] | {"published": published}
             for name, published in PUBLISHED[corpus].items()
+            if name in measured["rows"]
         }
         scores = (
             [name, *(_figure(row.get(key), style) for key, (_, style) in _COLUMNS.items())]
@@ -98,8 +100,8 @@ def render(result: dict[str, Any]) -> str:
         )
         sections += [
             f"### {corpus}",
-            _table(["System", *(label for label, _ in _COLUMNS.values())], scores),
-            _table(["A", "B", *_OUTCOMES.values(), "p"], tests),
+            table(["System", *(label for label, _ in _COLUMNS.values())], scores),
+            table(["A", "B", *_OUTCOMES.values(), "p"], tests),
         ]
         if "speed_up" in measured:
             sections.append(
@@ -111,8 +113,3 @@ def render(result: dict[str, Any]) -> str:
 
 def _figure(value: float | None, style: str) -> str:
     return "" if value is None else format(value, style)
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
