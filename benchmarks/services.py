@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -81,6 +82,7 @@ class Redis:
 if __name__ == "__main__":
     # `python -m benchmarks.services COMMAND...` runs a command on the server stack, whose
     # database sorts by a language, as most real ones do.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with postgresql("fsync=off", locale="en-US") as database_url, Redis() as redis:
         urls = {"DATABASE_URL": database_url, "REDIS_URL": redis.url}
         sys.exit(subprocess.run(sys.argv[1:], env=os.environ | urls).returncode)
