@@ -1,6 +1,7 @@
 """Imports a batch of files, all or nothing."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -54,7 +55,7 @@ def _import(
     # The job's error is stored, so a chat goes by its pseudonymous title as soon as it has one.
     name = file.name
     speaker = next_speaker_number(attempt.corpus)
-    options = ReadOptions(**choices.options | {"first_speaker": speaker})
+    options = replace(ReadOptions(**choices.options), first_speaker=speaker)
     with file.on_disk() as path:
         try:
             reading = read(path, options, name=file.name)
