@@ -10,7 +10,7 @@ from annotation.models import Corpus, Split
 from annotation.services import uploads
 from annotation.services.corpora import create_corpus
 
-NAME = "Demo (invented chats)"
+NAME = "Invented demo"
 FOLDER = Path(__file__).parent.parent / "demo"
 FILES = {"open": Split.TRAIN, "train": Split.TRAIN, "dev": Split.DEV, "test": Split.TEST}
 NOTE = """\
