@@ -119,11 +119,13 @@ class Proposer:
                 proposal.guesses = {g.replace("ß", "ss"): bits for g, bits in guessed.items()}
 
     def _protect(self, proposal: Proposal) -> None:
-        """Copy the source, unless the gold mostly changes it."""
+        """Copy the source, unless the gold mostly changes it or its like."""
         source, exact = proposal.source, proposal.exact
-        proposal.copied = 2 * exact[source] >= exact.total()
-        remembered = [] if proposal.copied else most_common(exact, REMEMBERED)
-        proposal.targets = list(dict.fromkeys([*remembered, source]))
+        changes = most_common(exact, REMEMBERED) if 2 * exact[source] < exact.total() else []
+        if self.vocabulary.lowers_protected and is_protected(source):
+            changes.append(source.lower())
+        proposal.targets = list(dict.fromkeys([*changes, source]))
+        proposal.copied = len(proposal.targets) == 1
 
     def _targets(self, proposal: Proposal) -> list[str]:
         source = proposal.source

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from engine.core.tokenizer import is_protected
 from engine.core.units import lookup_key
 from engine.hybrid.edits import Spelling
 from engine.hybrid.letter_edits import LetterEdits
@@ -15,7 +16,8 @@ from engine.lm.model import LanguageModel
 from engine.memory import Memory
 
 SPELLING_ORDER = 6
-STRETCHED_EXAMPLES = 5
+CONVINCING = 5
+"""So many distinct sources show a convention of the gold."""
 
 
 class Vocabulary:
@@ -28,7 +30,8 @@ class Vocabulary:
         self.by_skeleton = self.any_case.folded(skeleton, str)
         self.scripts = scripts("".join(self.any_case))
 
-        self.shows_stretching = sum(map(is_stretched, self.any_case)) >= STRETCHED_EXAMPLES
+        self.shows_stretching = sum(map(is_stretched, self.any_case)) >= CONVINCING
+        self.lowers_protected = _lowers_protected(memory)
         self.key_counts = Counter({key: forms.total() for key, forms in self.any_case.items()})
         self.usual_form = {key: most_common(forms, 1)[0] for key, forms in self.any_case.items()}
         self.variants = Counter(
@@ -53,6 +56,16 @@ class Vocabulary:
         self.letter_edits = LetterEdits(
             [source for source, _ in spellings], ["".join(chunks) for _, chunks in spellings]
         )
+
+
+def _lowers_protected(memory: Memory) -> bool:
+    """Whether the gold writes tags, links and emoticons in lower case as a rule."""
+    lowered = [
+        source.lower() in targets
+        for source, targets in memory.items()
+        if source != source.lower() and is_protected(source)
+    ]
+    return sum(lowered) >= max(CONVINCING, 0.8 * len(lowered))
 
 
 def most_common(counts: Counter[str], limit: int) -> list[str]:

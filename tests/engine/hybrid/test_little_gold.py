@@ -47,3 +47,10 @@ def test_training_is_repeatable_and_ignores_dev():
 @pytest.mark.parametrize("pair", [("hoi", "hallo"), ("äh", ""), ("😀", "😀"), ("a" * 99, "b")])
 def test_a_single_unit_is_learned(pair):
     assert candidates(engine.fit([Example.from_pairs(pair)]), pair[0])[0] == pair[1]
+
+
+def test_tags_are_lowered_only_if_the_gold_does_so_as_a_rule():
+    names = [f"@Name{number}" for number in range(40)]
+    for spelled in (str.lower, str):
+        model = engine.fit([Example.from_pairs((name, spelled(name))) for name in names])
+        assert model.normalize("@Neu") == spelled("@Neu")
