@@ -43,7 +43,8 @@ def cursor(page):
 
 
 def saved(page):
-    expect(page.locator("#save-state")).to_have_attribute("data-state", "saved")
+    """Once the corpus's last message is saved, the editor gives way to another page."""
+    expect(page.locator("#save-state:not([data-state=saved])")).to_have_count(0)
 
 
 def gold_units(message):
