@@ -56,7 +56,8 @@ def export(client, **choices):
     if response.status_code != 202:
         return response.json()["error"]["message"]
     run_jobs()
-    file = client.get(reverse("api-download", args=["chats", response.json()["id"]]))
+    url = reverse("api-download", args=["chats", response.json()["id"]])
+    file = client.get(url, headers={"Accept": "application/octet-stream"})
     return file.getvalue().decode()
 
 
