@@ -39,6 +39,7 @@ def test_typing_picking_merging_and_confirming(open_as, annotator, chat):
     page.keyboard.type("sehe es")
     press(page, "Tab", "2", "ArrowRight", "Delete", "ArrowRight", "+")
     expect(targets(page, chat[0]).nth(4)).to_have_text("summerfäscht")
+    expect(page.locator("#candidates button")).to_have_count(2)  # The server has answered.
     page.keyboard.type("sommerfest")
     press(page, "Enter", ",", "Home", "Tab")
     saved(page)

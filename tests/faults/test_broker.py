@@ -5,6 +5,7 @@ import shutil
 import pytest
 from django.conf import settings
 from django.core.files.storage import default_storage
+from django.test import override_settings
 
 from annotation.models import Job
 from annotation.services.jobs import enqueue, ring
@@ -55,7 +56,8 @@ def test_work_goes_on_when_redis_is_stopped_and_wiped(serve, gold, messages, man
         redis.start()
         assert {ended(wiped).state, ended(never_sent).state} == {Job.State.DONE}
         # A worker that was connected before the fault has come back too.
-        training = enqueue(Job.Kind.TRAIN, manager.memberships.get().corpus, announce=False)
+        with override_settings(LEASE_SECONDS=3):
+            training = enqueue(Job.Kind.TRAIN, manager.memberships.get().corpus, announce=False)
         assert ended(training).state == Job.State.DONE
         server.stop()
 
