@@ -72,4 +72,5 @@ def delete_dead_scratch() -> None:
             if path.is_file() and age > UNUSED_FILES:
                 path.unlink()
             elif age > NEW_SCRATCH and processes.has_died(path.name):
+                Pulse.objects.filter(name=path.name).delete()
                 shutil.rmtree(path)

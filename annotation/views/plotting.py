@@ -65,6 +65,8 @@ def _plot(axes: Axes, chart: "Chart", colours: Mapping[str, str]) -> None:
     if chart.ring is not None:
         point = x[chart.ring], series[plain[0]][chart.ring]
         axes.plot(*point, "o", ms=13, mfc="none", mew=1.5, color=colours["ink"])
+    if not any(np.nan_to_num(values).any() for values in series.values()):
+        axes.set_ylim(0, 1)  # Zeros alone would get an axis from -0.04 to 0.04.
     if labelled:
         step = len(x) // (MOST_LABELS + 1) + 1
         axes.set_xticks(x[::step], [str(label) for label in chart.x[::step]])

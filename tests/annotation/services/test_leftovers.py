@@ -11,9 +11,10 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
-from annotation.models import Job, ModelVersion
+from annotation.models import Job, ModelVersion, Pulse
 from annotation.services import leftovers, uploads
 from annotation.services.files import scratch_folder, store_file
+from annotation.services.pulses import record_pulse
 
 
 @pytest.fixture(autouse=True)
@@ -72,11 +73,14 @@ def test_only_this_databases_unused_models_go(corpus):
     assert [*map(default_storage.exists, (used, orphan, foreign))] == [True, False, True]
 
 
+@pytest.mark.django_db
 def test_scratch_goes_when_its_process_is_dead():
     (dead := settings.SCRATCH / "dead").mkdir()
     (dead / "lock").touch()
+    record_pulse("dead", "files")
     with scratch_folder() as ours:
         for folder in (dead, ours.parent):
             os.utime(folder, (time.time() - 60,) * 2)
         leftovers.delete_dead_scratch()
         assert ours.exists() and not dead.exists()
+    assert not Pulse.objects.filter(name="dead").exists()
