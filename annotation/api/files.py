@@ -1,16 +1,16 @@
 """Import, export and download for scripts."""
 
-from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
-from rest_framework import generics, serializers
+from rest_framework import serializers
 from rest_framework.decorators import api_view, parser_classes
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.jobs import JobSerializer
+from annotation.api.paging import PAGE, page_of, paged
 from annotation.api.request import sender, validated
 from annotation.formats.options import CHOICES
 from annotation.formats.writing import WRITERS
@@ -84,11 +84,9 @@ def download(request: Request, slug: str, pk: int) -> HttpResponseBase:
     return downloads.download(corpus_for(request.user, slug, Role.MANAGER), pk, sender(request))
 
 
-class Documents(generics.ListAPIView):
+@extend_schema(parameters=[PAGE], responses=page_of(DocumentSerializer))
+@api_view(["GET"])
+def documents(request: Request, slug: str) -> Response:
     """The corpus's documents, whose ids select what to export."""
-
-    serializer_class = DocumentSerializer
-    queryset = Document.objects.filter(state=Document.State.READY).order_by("pk")
-
-    def filter_queryset(self, queryset: QuerySet) -> QuerySet:
-        return queryset.filter(corpus=corpus_for(self.request.user, self.kwargs["slug"]))
+    ready = corpus_for(request.user, slug).documents.filter(state=Document.State.READY)
+    return paged(request, ready.order_by("pk"), DocumentSerializer)

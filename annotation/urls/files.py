@@ -17,6 +17,6 @@ pages = [
 api = [
     path("imports/", files.imports, name="api-imports"),
     path("exports/", files.exports, name="api-exports"),
-    path("documents/", files.Documents.as_view(), name="api-documents"),
+    path("documents/", files.documents, name="api-documents"),
     path("jobs/<int:pk>/file/", files.download, name="api-download"),
 ]
