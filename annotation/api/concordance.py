@@ -95,7 +95,6 @@ def next_url(url: str, found: Occurrences, page: Page) -> str | None:
 def search(request: Request, slug: str) -> Response:
     """Occurrences of a word or phrase in context. Follow `next` to get them all."""
     corpus = corpus_for(request.user, slug)
-    assert isinstance(sender(request), User)
     query = validated(ConcordanceQuery, request.query_params)
     found, page, results = answer(corpus, sender(request), query)
     following = next_url(request.build_absolute_uri(), found, page)

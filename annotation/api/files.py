@@ -88,5 +88,4 @@ def download(request: Request, slug: str, pk: int) -> HttpResponseBase:
 @api_view(["GET"])
 def documents(request: Request, slug: str) -> Response:
     """The corpus's documents, whose ids select what to export."""
-    ready = corpus_for(request.user, slug).documents.filter(state=Document.State.READY)
-    return paged(request, ready.order_by("pk"), DocumentSerializer)
+    return paged(request, corpus_for(request.user, slug).documents.ready(), DocumentSerializer)

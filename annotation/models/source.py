@@ -50,6 +50,16 @@ class Corpus(models.Model):
         return self.name
 
 
+class Documents(models.QuerySet["Document"]):
+    def ready(self) -> "Documents":
+        """Those that people see, in the order of their import."""
+        return self.filter(state=Document.State.READY).order_by("pk")
+
+    def hidden(self) -> "Documents":
+        """Those that are being imported or removed."""
+        return self.filter(state=Document.State.HIDDEN)
+
+
 class Document(models.Model):
     class State(models.TextChoices):
         # An import commits in chunks, so that saves can go on; nobody sees it until it is whole.
@@ -66,6 +76,8 @@ class Document(models.Model):
     message_count = models.IntegerField(default=0, help_text="Messages that have tokens")
     token_count = models.IntegerField(default=0)
     created = models.DateTimeField(auto_now_add=True)
+
+    objects = Documents.as_manager()
 
     def __str__(self) -> str:
         return self.name

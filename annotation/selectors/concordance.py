@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from django.db import models
 
-from annotation.models import Corpus, Document, word_key
+from annotation.models import Corpus, word_key
 from annotation.selectors.lines import Place, around, joined, normalized, written
 from annotation.selectors.occurrences import Occurrences, Search, Side, occurrences
 
@@ -41,5 +41,4 @@ def concordance(search: Search, order: str) -> Occurrences:
 
 
 def document_names(corpus: Corpus) -> list[tuple[int, str]]:
-    ready = corpus.documents.filter(state=Document.State.READY)
-    return list(ready.order_by("pk").values_list("pk", "name"))
+    return list(corpus.documents.ready().values_list("pk", "name"))

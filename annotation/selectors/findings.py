@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from django.db import models
 from django.db.models import Count, Exists, Max, Min, OuterRef, Q, QuerySet
 
-from annotation.models import Corpus, Dismissal, Document, Slip, Split, Unit
+from annotation.models import Corpus, Dismissal, Slip, Split, Unit
 from annotation.selectors.lines import Line, Place, lines
 
 RARE = 2
@@ -47,7 +47,7 @@ class Finding:
 
 def gold_units(corpus: Corpus) -> QuerySet[Unit]:
     """Quicker over a whole corpus than `Unit.objects.of`, which looks up each unit's document."""
-    hidden = corpus.documents.filter(state=Document.State.HIDDEN).values_list("pk", flat=True)
+    hidden = corpus.documents.hidden().values_list("pk", flat=True)
     return Unit.objects.filter(corpus=corpus, gold=True).exclude(document__in=list(hidden))
 
 

@@ -10,7 +10,6 @@ from annotation.models import (
     Capacity,
     Changeset,
     Corpus,
-    Document,
     Message,
     Revision,
     Role,
@@ -65,7 +64,7 @@ def changesets(
 ) -> QuerySet[Changeset]:
     """Newest first, without an import that is still running."""
     rows = corpus.changesets.select_related("author", "undo__job").order_by("-pk")
-    hidden = corpus.documents.filter(state=Document.State.HIDDEN)
+    hidden = corpus.documents.hidden()
     if hidden.exists():
         first = Revision.objects.filter(changeset=OuterRef("pk")).order_by("pk")
         imports = corpus.changesets.filter(kind=Changeset.Kind.IMPORT)

@@ -33,7 +33,7 @@ def document_progress(corpus: Corpus) -> list[tuple[Document, Progress]]:
     done = {pk: counts for pk, *counts in gold.annotate(Count("pk"), Sum("token_count"))}
     return [
         (d, Progress(d.message_count, d.token_count, *done.get(d.pk, ())))
-        for d in corpus.documents.filter(state=Document.State.READY).order_by("pk")
+        for d in corpus.documents.ready()
     ]
 
 

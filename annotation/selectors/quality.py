@@ -37,7 +37,7 @@ def fingerprint(corpus: Corpus) -> str:
     parts = (
         *gold.values(),
         corpus.changesets.aggregate(last=Max("pk"))["last"],
-        corpus.documents.filter(state="ready").aggregate(tokens=Sum("token_count"))["tokens"],
+        corpus.documents.ready().aggregate(tokens=Sum("token_count"))["tokens"],
         corpus.forecasts.count(),
         audit and audit.pk,
     )

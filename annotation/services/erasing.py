@@ -84,7 +84,7 @@ def delete_derived(corpus: Corpus) -> None:
     for job in corpus.jobs.filter(kind__in=quoting, state__in=Job.ACTIVE):
         cancel(job)
     discard_batches(corpus)
-    delete_documents(corpus.documents.filter(state=Document.State.HIDDEN))
+    delete_documents(corpus.documents.hidden())
     for job in corpus.jobs.exclude(state__in=Job.ACTIVE):
         if "file" in job.result:
             default_storage.delete(job.result["file"])

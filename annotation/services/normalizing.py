@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from annotation.errors import Refusal
 from annotation.formats.writing import WRITERS
-from annotation.models import Document, Job, ModelVersion
+from annotation.models import Job, ModelVersion
 from annotation.services.jobs import enqueue, new_lease, ring
 
 
@@ -24,8 +24,7 @@ def normalize_everything(version: ModelVersion, format: str, by: User | None = N
     version.stored_folder()
     if format not in WRITERS:
         raise Refusal(f"Choose one of the formats {', '.join(WRITERS)}.")
-    ready = corpus.documents.filter(state=Document.State.READY).order_by("pk")
-    documents = dict(ready.values_list("pk", "token_count"))
+    documents = dict(corpus.documents.ready().values_list("pk", "token_count"))
     if not any(documents.values()):
         raise Refusal("This corpus has no text to normalize yet.")
     params = {

@@ -11,7 +11,7 @@ from annotation.errors import Refusal
 from annotation.formats.writing import WRITERS
 from annotation.management.base import CorpusCommand, find_corpus
 from annotation.management.read_options import add_variant_arguments
-from annotation.models import Corpus, Document, Split
+from annotation.models import Corpus, Split
 from annotation.selectors.exports import Selection
 from annotation.services.exporting import write_export
 from annotation.services.files import scratch_folder
@@ -56,7 +56,7 @@ class Command(CorpusCommand):
 
 
 def _named(corpus: Corpus, name: str) -> list[int]:
-    documents = corpus.documents.filter(name=name, state=Document.State.READY)
+    documents = corpus.documents.ready().filter(name=name)
     if ids := list(documents.values_list("pk", flat=True)):
         return ids
     raise Refusal(f"The corpus has no document named “{name}”.")
