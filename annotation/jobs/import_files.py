@@ -14,7 +14,8 @@ from annotation.selectors.speakers import next_speaker_number
 from annotation.services import passages
 from annotation.services.importing import FileImport, Mode, unseen_digest
 from annotation.services.retraining import retrain
-from annotation.services.tidying import delete_documents, forget_uploads, let_others_write
+from annotation.services.tidying import delete_documents, forget_uploads
+from annotation.services.turns import let_others_write
 from annotation.services.uploads import Choices, StagedFile, staged_files
 
 # Small enough that a save never waits long for SQLite's write lock.

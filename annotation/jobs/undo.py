@@ -2,7 +2,7 @@
 
 from annotation.jobs.attempt import Attempt
 from annotation.models import Revision, Undo
-from annotation.services.tidying import let_others_write
+from annotation.services.turns import let_others_write
 from annotation.services.undoing import undo_chunk
 
 

@@ -11,7 +11,7 @@ from annotation.services import normalizing
 from annotation.services.files import delete_folder
 from annotation.services.jobs import cancel
 from annotation.services.suggesting import presuggest
-from annotation.services.tidying import let_others_write
+from annotation.services.turns import let_others_write
 
 KEPT = {ModelVersion.State.ACCEPTED: 5, ModelVersion.State.HELD_BACK: 2}
 """How many trained models of each state keep their files, the newest first."""

@@ -28,7 +28,8 @@ from annotation.selectors.standings import standings
 from annotation.services.current_state import store_current_state
 from annotation.services.files import scratch_folder, store_file
 from annotation.services.saving import lock_messages
-from annotation.services.tidying import CHUNK_MESSAGES, let_others_write
+from annotation.services.tidying import CHUNK_MESSAGES
+from annotation.services.turns import let_others_write
 from annotation.services.word_index import index_messages, unindex_messages
 from engine.core.units import lookup_key
 

@@ -1,26 +1,19 @@
 """Removes documents, and what interrupted jobs have left behind."""
 
-import time
 from datetime import timedelta
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation.models import Changeset, Document, Job, Message
 from annotation.services.files import delete_folder
 from annotation.services.jobs import enqueue
+from annotation.services.turns import let_others_write
 from annotation.services.word_index import unindex_messages
 
 PAUSE_AFTER_FAILURE = timedelta(minutes=10)
 CHUNK_MESSAGES = 500
-# SQLite has one writer at a time and no queue for the others: a long job must let saves in.
-SQLITE_PAUSE_SECONDS = 0.05
-
-
-def let_others_write() -> None:
-    if connection.vendor == "sqlite" and not connection.in_atomic_block:
-        time.sleep(SQLITE_PAUSE_SECONDS)
 
 
 def delete_messages(messages: QuerySet[Message]) -> None:
