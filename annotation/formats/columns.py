@@ -1,40 +1,22 @@
-"""Finds a table's header and tells which column is which."""
+"""Tells which column of a table is which."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from difflib import SequenceMatcher
 
+from annotation.formats.headers import (
+    HEADER_WITHIN,
+    ROLES,
+    Row,
+    alike,
+    doubtful_header,
+    filled,
+    filled_cells,
+    find_header,
+    find_title,
+    role_of,
+)
 from annotation.formats.records import Column, OptionNeeded
-
-Row = tuple[int, list[str]]
-
-# In order of precedence: "normalized text" is a target, and "message id" is no text.
-_HEADER_WORDS = {
-    "target": "target tgt trg norm normal normalization normalisation normalized normalised "
-    "normalisierung normalisiert normalform gold reg standard hochdeutsch standarddeutsch "
-    "modern corrected correction korrektur ziel",
-    "speaker": "speaker sender author user username from who spk sprecher sprecherin absender "
-    "autor name",
-    "time": "time timestamp datetime when created sent zeit uhrzeit zeitstempel",
-    "date": "date datum",
-    "language": "language lang sprache",
-    "source": "source src original orig token form word wordform raw dialect dialekt mundart "
-    "schweizerdeutsch wort wortform quelle",
-    "text": "text message msg nachricht tweet post sentence satz utterance content body inhalt",
-    "document": "document doc dokument",
-    "status": "status",
-    "resp": "resp",
-    "confidence": "confidence",
-    "kind": "kind",
-}
-ROLES = (*_HEADER_WORDS, "message")
-_VOCABULARY = {role: set(words.split()) for role, words in _HEADER_WORDS.items()}
-_FILLERS = {"id", "no", "nr", "number", "at", "of", "the", "value", "spelling", "column"}
-_KNOWN = _FILLERS.union(*_VOCABULARY.values())
-_NUMBERING = {"id", "no", "nr", "number"}
-_HEADER_WITHIN = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,56 +28,6 @@ class Layout:
     header: tuple[str, ...]
     skip: int
     width: int
-
-
-def is_comment(cells: Sequence[str]) -> bool:
-    """`#` and `#tag` are tokens; a comment has a space in it and nothing beside it."""
-    return cells[0][:1] == "#" and " " in cells[0].strip() and not "".join(cells[1:]).strip()
-
-
-def filled(rows: Sequence[Row]) -> list[Row]:
-    return [row for row in rows if "".join(row[1]).strip() and not is_comment(row[1])]
-
-
-def role_of(header: str) -> str:
-    words = set(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header).lower()))
-    if not words <= _KNOWN:
-        return ""
-    role = next((role for role, known in _VOCABULARY.items() if words & known), "")
-    if words & _NUMBERING and role not in ("speaker", "document"):
-        return "message" if role == "text" else ""
-    return role
-
-
-def find_header(rows: Sequence[Row]) -> Row | None:
-    """The first row that names the text or source column and is no pair of ordinary words."""
-    rows = filled(rows)[:_HEADER_WITHIN]
-    for position, (line, cells) in enumerate(rows):
-        names = [cell.strip() for cell in cells if cell.strip()]
-        roles = {role_of(name) for name in names} - {""}
-        if not roles & {"source", "text", "target"}:
-            continue
-        # A row such as form, from corrects a typing error.
-        if len(roles) > 1 and ("target" in roles or len(names) > 2 or not _alike(*names)):
-            return line, cells
-        titles_above = all(_count(above) < max(2, len(names)) for _, above in rows[:position])
-        if len(names) > 1 and titles_above and not _alike(names[0], names[1]):
-            return line, cells
-    return None
-
-
-def find_title(rows: Sequence[Row]) -> int:
-    """The last line of a title above a table that has no header, or 0."""
-    data = filled(rows)
-    blank = {line for line, cells in rows if not "".join(cells).strip()}
-    end = 0
-    for line, cells in data[:5]:
-        if _count(cells) > 1:
-            return end
-        if " " not in cells[0].strip() or (len(cells) > 1 and line + 1 not in blank):
-            return end
-        end = line
-    return 0
 
 
 def find_layout(rows: Sequence[Row], choice: str, *, spreadsheet: bool) -> Layout:
@@ -148,15 +80,23 @@ def _parse_choice(choice: str) -> dict[str, str]:
 def _header(rows: Sequence[Row], chosen: dict[str, str], spreadsheet: bool) -> Row | None:
     if "header" in chosen:
         return next((row for row in rows if row[0] == int(chosen["header"])), None)
-    data = filled(rows)[:_HEADER_WITHIN]
+    data = filled(rows)[:HEADER_WITHIN]
     names = {column for column in chosen.values() if not _number(column)}
     for line, cells in data if names else ():
         if names <= {cell.strip().lower() for cell in cells}:
             return line, cells
     if header := find_header(rows):
         return header
-    if spreadsheet and all(_count(cells) == 1 for _, cells in data):
+    if spreadsheet and all(filled_cells(cells) == 1 for _, cells in data):
         return next((r for r in data[:4] if role_of("".join(r[1])) in ("text", "source")), None)
+    title = find_title(rows)
+    if row := doubtful_header([row for row in rows if row[0] > title]):
+        raise OptionNeeded(
+            f"This row may name the columns, or be a word and its normalization. Give the header's "
+            f"line (--columns header={row[0]}), or 0 if there is none (--columns header=0).",
+            row[0],
+            option="header",
+        )
     return None
 
 
@@ -230,19 +170,11 @@ def _sentences(values: Sequence[str]) -> bool:
 def _related(left: Sequence[str], right: Sequence[str]) -> bool:
     """Whether one column looks like the other's normalization, and not like its tags."""
     pairs = list(zip(left[:200], right[:200], strict=False))
-    return sum(_alike(*pair) for pair in pairs) * 3 >= len(pairs)
-
-
-def _alike(left: str, right: str) -> bool:
-    return SequenceMatcher(None, left[:40].lower(), right[:40].lower()).ratio() >= 0.4
+    return sum(alike(*pair) for pair in pairs) * 3 >= len(pairs)
 
 
 def _number(column: str) -> bool:
     return column.isdecimal() and len(column) < 10
-
-
-def _count(cells: Sequence[str]) -> int:
-    return sum(1 for cell in cells if cell.strip())
 
 
 def _width(cells: Sequence[str]) -> int:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from annotation.formats.columns import Row, filled, find_header, role_of
+from annotation.formats.headers import Row, filled, find_header, role_of
 from annotation.formats.limits import MESSAGE_CHARACTERS
 from annotation.formats.records import FormatError
 from annotation.formats.source import Source

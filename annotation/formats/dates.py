@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
-from annotation.formats.options import CHOICES
 from annotation.formats.records import FormatError, OptionNeeded
 
 DATE = r"(?P<date>(?P<a>\d{1,4})(?P<mark>[./-]) ?(?P<b>\d{1,2})[./-] ?(?P<c>\d{1,4})\.?)"
@@ -40,7 +39,6 @@ def settle_order(dates: Iterable[tuple[int, re.Match[str]]], chosen: str) -> str
             "Choose the date order (--date-order dmy or mdy).",
             doubtful[0],
             option="date_order",
-            choices=CHOICES["date_order"],
         )
     return chosen or "dmy"
 

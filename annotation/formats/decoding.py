@@ -28,13 +28,14 @@ def find_encoding(sample: bytes) -> str:
     for match in matches:
         if match.encoding.startswith("utf"):
             return match.encoding
-        if len(matches) == 1:
+        # What Windows reads as Š, š, Ÿ or Ź, a Mac has written for ä, ö, ü or è.
+        if len(matches) == 1 and "Latin Extended-A" not in match.alphabets:
             return min(match.could_be_from_charset, key=_CODE_PAGES.index)
     raise OptionNeeded(
         "The file is not UTF-8 text, and its letters depend on the encoding. Save it as UTF-8, or "
-        "name its encoding (--encoding): cp1252 is Western, cp1250 Central European.",
+        "name its encoding (--encoding): cp1252 is Western, cp1250 Central European, and "
+        "mac_roman is from a Mac.",
         option="encoding",
-        choices=(*_CODE_PAGES, "mac_roman"),
     )
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from openpyxl import load_workbook
 
-from annotation.formats.columns import Row, filled, find_header
+from annotation.formats.headers import Row, filled, find_header
 from annotation.formats.records import FormatError
 from annotation.formats.source import Source
 

@@ -88,27 +88,27 @@ class Pseudonymizer:
         return edits
 
 
-def redact(record: MessageRecord, word: str, placeholder: str = REDACTED) -> MessageRecord:
+def redact(record: MessageRecord, word: str) -> MessageRecord:
     """The record without `word` in its text, targets, speaker, document name and metadata.
 
     Tokens and units keep their numbers. A record that does not hold the word comes back equal.
     """
-    find = _finder(word, placeholder)
+    find = _finder(word)
     hidden = _hide(record, find)
     return replace(hidden, speaker=edit_text(record.speaker, find(record.speaker)))
 
 
-def redact_text(text: str, word: str, placeholder: str = REDACTED) -> str:
+def redact_text(text: str, word: str) -> str:
     """What `redact` does to each string, for comments, suggestions and titles."""
-    return edit_text(text, _finder(word, placeholder)(text))
+    return edit_text(text, _finder(word)(text))
 
 
-def _finder(word: str, placeholder: str) -> Finder:
-    if not word.strip() or placeholder.split() != [placeholder]:
-        raise FormatError("Give a word to redact, and a placeholder without spaces.")
+def _finder(word: str) -> Finder:
+    if not word.strip():
+        raise FormatError("Give a word to redact.")
     if _WORD.fullmatch(word := word.strip()):
-        names = {lookup_key(word): placeholder}
-        words = regex.compile(rf"{regex.escape(placeholder)}|(?P<word>[\p{{L}}\p{{M}}]+)")
+        names = {lookup_key(word): REDACTED}
+        words = regex.compile(rf"{regex.escape(REDACTED)}|(?P<word>[\p{{L}}\p{{M}}]+)")
         return lambda text: [
             edit for match in words.finditer(text) if match["word"] for edit in _named(match, names)
         ]
@@ -117,7 +117,7 @@ def _finder(word: str, placeholder: str) -> Finder:
     spelled = "|".join(r"\s+".join(map(regex.escape, form.split())) for form in sorted(forms))
     phrase = regex.compile(rf"(?<![\p{{L}}\p{{N}}])(?:{spelled})s?(?![\p{{L}}\p{{N}}])", regex.I)
     return lambda text: [
-        (part.start(), part.end(), placeholder)
+        (part.start(), part.end(), REDACTED)
         for match in phrase.finditer(text)
         for part in regex.finditer(r"\S+", text, pos=match.start(), endpos=match.end())
     ]

@@ -5,7 +5,6 @@ import zipfile
 from pathlib import PurePosixPath
 
 from annotation.formats import csv_rows, limits, whatsapp
-from annotation.formats.options import CHOICES
 from annotation.formats.records import FormatError, OptionNeeded
 from annotation.formats.source import Source
 
@@ -87,7 +86,6 @@ def _table_without_tabs(source: Source, spaced: bool) -> str:
             "and normalization, or read it as plain text (--from text).",
             next(number for number, line in enumerate(source.head, 1) if " " in line.strip()),
             option="format",
-            choices=CHOICES["format"],
         )
     return "tsv"
 

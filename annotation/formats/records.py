@@ -26,7 +26,7 @@ class Column:
 
 
 class OptionNeeded(FormatError):
-    """The file is ambiguous, and the field of `ReadOptions` named by `option` settles it."""
+    """The file is ambiguous, and the choice named by `option` settles it."""
 
     def __init__(
         self,
@@ -34,12 +34,10 @@ class OptionNeeded(FormatError):
         line: int | None = None,
         *,
         option: str = "",
-        choices: tuple[str, ...] = (),
         columns: tuple[Column, ...] = (),
     ) -> None:
         super().__init__(cause, line)
         self.option = option
-        self.choices = choices
         self.columns = columns
 
 
@@ -101,9 +99,6 @@ class Header:
 
     title: str = ""
     language: str = ""
-    message_languages: tuple[str, ...] = ()
-    speakers: tuple[str, ...] = ()
-    people: tuple[str, ...] = ()
     models: tuple[str, ...] = ()
     guidelines: str = ""
     quality_statement: str = ""

@@ -7,12 +7,12 @@ from itertools import islice
 from typing import Any
 
 from annotation.formats import dates
-from annotation.formats.columns import Row, ask_columns, filled, find_layout, is_comment
+from annotation.formats.columns import ask_columns, find_layout
+from annotation.formats.headers import HEAD_ROWS, Row, filled, is_comment
 from annotation.formats.messages import from_text
 from annotation.formats.records import FormatError, Kind, MessageRecord
 from annotation.formats.source import Source
 
-HEAD_ROWS = 2000
 # A stray cell is a blemish in a large table, and a sign of a misread in a small one.
 _ROWS_PER_STRAY = 1000
 _KINDS = {kind.value: kind for kind in Kind}

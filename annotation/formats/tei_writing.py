@@ -27,10 +27,8 @@ _CONVENTIONS = (
 class _Ids(dict[str, str]):
     """Valid, distinct ids for names, made on first use."""
 
-    def __init__(self, prefix: str, names: Iterable[str]) -> None:
+    def __init__(self, prefix: str) -> None:
         self.prefix = prefix
-        for name in names:
-            self[name]
 
     def __missing__(self, name: str) -> str:
         return self.setdefault(name, f"{self.prefix}{len(self) + 1}")
@@ -40,10 +38,10 @@ class _Body:
     """Renders messages and remembers everyone whom they point at."""
 
     def __init__(self, header: Header) -> None:
-        self.speakers = _Ids("speaker", filter(None, header.speakers))
-        self.people = _Ids("person", header.people)
-        self.models = _Ids("model", header.models)
-        self.languages = dict.fromkeys((header.language, *header.message_languages))
+        self.speakers = _Ids("speaker")
+        self.people = _Ids("person")
+        self.models = _Ids("model")
+        self.languages = dict.fromkeys([header.language])
 
     def message(self, record: MessageRecord) -> str:
         self.languages[record.language] = None

@@ -4,7 +4,14 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import BinaryIO
 
-from annotation.formats.columns import Row, find_header, find_title, is_comment
+from annotation.formats.headers import (
+    HEAD_ROWS,
+    Row,
+    doubtful_header,
+    find_header,
+    find_title,
+    is_comment,
+)
 from annotation.formats.messages import one_line
 from annotation.formats.records import Header, Kind, MessageRecord, UnitRecord
 from annotation.formats.source import Source
@@ -25,10 +32,10 @@ def status(unit: UnitRecord) -> str:
 def write(records: Iterable[MessageRecord], out: BinaryIO, header: Header) -> None:
     marked = bool(header.models)
     messages = (_message(r, marked) for r in records if r.spans and r.kind == Kind.TEXT)
-    first = list(islice(messages, 20))
-    head = list(enumerate(chain.from_iterable(first), 1))
+    first = list(islice(messages, HEAD_ROWS // 2))
+    head = list(enumerate(islice(chain.from_iterable(first), HEAD_ROWS), 1))
     # A real header keeps a reader from taking the first words for one.
-    if marked or find_header(head) or find_title(head):
+    if marked or find_header(head) or find_title(head) or doubtful_header(head):
         first.insert(0, [_NAMES if marked else _NAMES[:2]])
     for message in chain(first, messages):
         out.write("".join(["\t".join(cells) + "\n" for cells in message]).encode())

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from annotation.formats.columns import filled
+from annotation.formats.headers import HEAD_ROWS, filled
 from annotation.formats.messages import Pair, from_pairs, probability, spells
-from annotation.formats.options import CHOICES
 from annotation.formats.records import FormatError, MessageRecord, OptionNeeded
-from annotation.formats.tables import HEAD_ROWS, Table
+from annotation.formats.tables import Table
 
 GOLD, MACHINE, UNDECIDED = "gold", "machine", "undecided"
 _UNBROKEN_ROWS = 120
@@ -148,7 +147,6 @@ def _units(table: Table) -> Iterator[_Unit | None]:
             "undecided, unchanged, empty or joined to the row above (--missing).",
             first_empty,
             option="missing",
-            choices=CHOICES["missing"],
         )
 
 

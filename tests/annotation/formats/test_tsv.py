@@ -21,6 +21,7 @@ SAVED = {
     "trailing spaces": TSV.replace("\n", " \n"),
     "empty first column": "".join(f"\t{line}\n" for line in TSV.splitlines()),
     "header": "SOURCE\tNormalized form\n" + TSV,
+    "input and output": "input\toutput\n" + TSV,
     "half-known header": "Token\tMeine Fassung\n" + TSV,
     "title and header": "Chats\n\nOriginal\tNorm\n" + TSV,
     "title alone": "Chats of March\t\n\t\n" + TSV,
@@ -67,9 +68,23 @@ def test_a_first_row_of_ordinary_words_is_no_header(opened, row):
     assert pairs(opened(f"{row}\nviu\tviel\n"))[0][0] == tuple(row.split("\t"))
 
 
-def test_words_that_look_like_a_header_are_written_below_a_real_one(opened):
-    message = from_pairs([Pair("source", "target")], None)
-    assert pairs(opened(written("tsv", [message]))) == [[("source", "target")]]
+@pytest.mark.parametrize("names", [("Schreibung", "Lesart"), ("V1", "V2")])
+def test_a_first_row_that_may_be_an_unknown_header_is_asked_about(opened, names):
+    rows = "\t".join(names) + "\nviu\tviel\n"
+    with pytest.raises(OptionNeeded, match=r"Line 1: .*header=1"):
+        opened(rows)
+    assert pairs(opened(rows, columns="header=1")) == [[("viu", "viel")]]
+    assert pairs(opened(rows, columns="header=0")) == [[names, ("viu", "viel")]]
+
+
+def test_a_first_row_whose_words_come_again_is_a_unit(opened):
+    assert pairs(opened("Merci\tDanke\nmersi\tdanke\n"))[0][0] == ("Merci", "Danke")
+
+
+@pytest.mark.parametrize("first", [("source", "target"), ("Merci", "Danke")])
+def test_words_that_look_like_a_header_are_written_below_a_real_one(opened, first):
+    message = from_pairs([Pair(*first), Pair("jo", "ja")], None)
+    assert pairs(opened(written("tsv", [message]))) == [[first, ("jo", "ja")]]
 
 
 def test_empty_and_absent_cells_come_back_row_for_row(opened):
@@ -168,7 +183,9 @@ def test_a_character_across_the_end_of_the_sample_does_no_harm(opened, encoding,
 
 
 @pytest.mark.parametrize(
-    ("text", "encoding"), [("wèred", "cp1252"), ("več", "cp1250"), ("grüezi", "mac_roman")]
+    ("text", "encoding"),
+    [("wèred", "cp1252"), ("več", "cp1250")]
+    + [(text, "mac_roman") for text in ("grüezi", "schön zäme", "gsèè")],
 )
 def test_a_code_page_in_doubt_is_asked_for(opened, text, encoding):
     with pytest.raises(OptionNeeded) as asked:
