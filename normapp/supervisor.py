@@ -5,10 +5,10 @@ import logging
 import os
 import signal
 import subprocess
-import sys
 import time
-from pathlib import Path
 from typing import NoReturn, Self
+
+from annotation.children import start_child
 
 RESTART_PAUSE_SECONDS = 1
 logger = logging.getLogger(__name__)
@@ -20,15 +20,8 @@ class Supervisor:
 
     def start(self, *command: str) -> subprocess.Popen[bytes]:
         """Run a `normapp` command."""
-        search_path = [str(Path(__file__).parent.parent), os.environ.get("PYTHONPATH")]
-        # -P: a stray engine.py in the working directory must not shadow the package.
         # A process group of its own: Ctrl+C reaches the supervisor alone.
-        self._children[command] = child = subprocess.Popen(
-            [sys.executable, "-P", "-m", "normapp.child", *command],
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, search_path))},
-            stdin=subprocess.PIPE,
-            process_group=0,
-        )
+        self._children[command] = child = start_child("normapp.child", *command, process_group=0)
         return child
 
     def watch(self) -> NoReturn:

@@ -38,6 +38,7 @@ def run(attempt: Attempt) -> None:
     of_systems = "systems" in attempt.params
     data = training_data(attempt) if of_systems else gold_data(attempt.corpus)
     basis, scored, learned = data.for_scoring()
+    scored = scored if of_systems else data.unseen(scored)
     gold, train = list(scored.values()), list(learned.values())
     if not gold or (basis == Basis.CROSS_FITTED and not of_systems):
         raise Refusal("There is no dev or test gold to compare them on yet.")

@@ -11,7 +11,8 @@ import signal
 import subprocess
 import sys
 import threading
-from pathlib import Path
+
+from annotation.children import start_child
 
 IDLE_SECONDS = 20
 
@@ -27,7 +28,7 @@ class Host:
         self._idle.cancel()
         with self._lock:
             if self.process is None or self.process.poll() is not None:
-                self.process = _start()
+                self.process = start_child(__name__, stdout=subprocess.PIPE, bufsize=0)
             assert self.process.stdin and self.process.stdout
             with contextlib.suppress(BrokenPipeError):
                 self.process.stdin.write(b"%d\n" % job_id)
@@ -42,17 +43,6 @@ class Host:
             if self.process:
                 self.process.communicate()
                 self.process = None
-
-
-def _start() -> subprocess.Popen[bytes]:
-    search_path = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")]
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__],
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, search_path))},
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        bufsize=0,
-    )
 
 
 def _serve() -> None:

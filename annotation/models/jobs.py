@@ -87,11 +87,13 @@ class Job(models.Model):
 
     @property
     def queue(self) -> Queue:
-        if self.kind in (self.Kind.SUGGEST, self.Kind.ASK, self.Kind.FORECAST):
-            return Queue.SUGGESTIONS
-        if self.kind in (self.Kind.IMPORT, self.Kind.EXPORT, self.Kind.TIDY, self.Kind.REDACT):
-            return Queue.FILES
-        return Queue.FILES if self.kind in (self.Kind.UNDO, self.Kind.QUALITY) else Queue.TRAINING
+        kind = self.Kind
+        match self.kind:
+            case kind.SUGGEST | kind.ASK | kind.FORECAST:
+                return Queue.SUGGESTIONS
+            case kind.IMPORT | kind.EXPORT | kind.UNDO | kind.TIDY | kind.REDACT | kind.QUALITY:
+                return Queue.FILES
+        return Queue.TRAINING
 
 
 class Pulse(models.Model):

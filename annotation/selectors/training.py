@@ -36,6 +36,11 @@ class GoldData:
     def last_revision(self) -> int:
         return max(self.revisions.values(), default=0)
 
+    def unseen(self, held_out: Examples) -> Examples:
+        """Without what has a copy in train, which a model learns until the original is imported."""
+        copies = {wording("".join(example.tokens)) for example in self.left_out.values()}
+        return {pk: e for pk, e in held_out.items() if wording("".join(e.tokens)) not in copies}
+
     def for_scoring(self) -> tuple[Basis, Examples, Examples]:
         """The best gold to score on, and the training gold that goes with it."""
         if self.test:

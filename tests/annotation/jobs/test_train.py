@@ -1,4 +1,5 @@
 import io
+import threading
 
 import pytest
 from django.core.files.base import ContentFile
@@ -6,11 +7,14 @@ from django.core.files.storage import default_storage
 from django.core.management import call_command
 
 import engine
+from annotation import tasks
 from annotation.jobs.loading import load_model
+from annotation.jobs.runner import run_job
 from annotation.models import Job, State
 from annotation.selectors import reports
 from annotation.selectors.open_work import training_order
 from annotation.services import jobs
+from annotation.services.comparing import compare_models, compare_systems
 from annotation.services.files import delete_folder, folder_files
 from annotation.services.models import activate
 from annotation.services.retraining import retrain
@@ -48,6 +52,27 @@ def test_long_copies_of_held_out_messages_are_left_out_even_before_those_have_go
     version = train(corpus)
     assert (version.left_out, version.tokens) == (1, 8)
     assert b"weitergab" not in stored_bytes(version)
+
+
+def test_stored_models_are_not_compared_on_what_one_learned_before_it_was_held_out(corpus):
+    import_gold(corpus, "train", [*CHAT, LONG])
+    first = train(corpus)
+    import_gold(corpus, "test", [LONG, "i>ich"])
+    finished(compare_models(first, train(corpus)))
+    assert corpus.comparisons.get().result["tokens"] == 1
+
+
+def test_a_comparison_holds_no_training_up(corpus, monkeypatch):
+    import_gold(corpus, "train", CHAT)
+    begun, trained = threading.Event(), threading.Event()
+    monkeypatch.setattr(tasks._comparison_host, "run", lambda _: begun.set() or trained.wait(30))
+    monkeypatch.setattr(tasks._training_host, "run", run_job)
+    tasks.run_job(compare_systems(corpus, ["copy", "lookup"]).pk)
+    tasks.run_job(retrain(corpus).pk)
+    assert begun.wait(30) and corpus.model_versions.exists()
+    still_comparing = tasks._comparisons.submit(int)
+    assert not still_comparing.done()
+    trained.set()
 
 
 def test_drafts_and_excluded_messages_are_not_learned(corpus, annotator):
