@@ -59,6 +59,9 @@ class ImportChoicesForm(forms.Form):
     encoding = forms.CharField(
         required=False, max_length=40, widget=forms.TextInput({"placeholder": "Recognized"})
     )
+    header = forms.IntegerField(
+        label="Line of the header, or 0 for none", min_value=0, max_value=10**6, required=False
+    )
     emoji = _select("Emoji", EMOJI_CHOICES)
     drop_links = forms.BooleanField(label="Leave out links", required=False)
 
@@ -66,7 +69,9 @@ class ImportChoicesForm(forms.Form):
         self.is_valid()
         options = dict(self.cleaned_data)
         mode, split = options.pop("mode", ""), options.pop("split", "")
-        return Choices(mode or Mode.GOLD, split, options | {"columns": self._columns()})
+        header = options.pop("header", None)
+        columns = self._columns() + ("" if header is None else f",header={header}")
+        return Choices(mode or Mode.GOLD, split, options | {"columns": columns})
 
     def add_columns(self, columns: tuple[Column, ...]) -> list[tuple[Column, forms.BoundField]]:
         """Offer a role for each column of a table, beside the one that was recognized."""

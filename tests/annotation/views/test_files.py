@@ -45,6 +45,14 @@ def test_columns_and_split_are_taken_from_the_preview(client, upload):
     assert gold.passage.split == "test"
 
 
+def test_the_preview_asks_whether_a_doubtful_first_row_is_a_header(client, upload):
+    url = upload("table.tsv", "Schreibung\tLesart\nviu\tviel\n")
+    assert "header" in [field.name for field in client.get(url).context["cards"][0]["fields"]]
+    client.post(url, {"action": "import", "0-header": "1"})
+    run_jobs()
+    assert Message.objects.get().text == "viu"
+
+
 def test_a_discarded_upload_is_gone(client, upload):
     url = upload("text.txt", "hoi zäme\n")
     client.post(url, {"action": "discard"})
