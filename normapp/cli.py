@@ -2,6 +2,7 @@
 
 import argparse
 import difflib
+import gc
 import importlib
 import os
 import signal
@@ -40,6 +41,10 @@ def main() -> None:
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, signal.default_int_handler)
+    # Records come by the million, and looking for cycles after every 700 takes a quarter of the
+    # time. The web server keeps its collections short instead.
+    if name != "web":
+        gc.set_threshold(20_000)
     try:
         _dispatch(name, arguments)
         sys.stdout.flush()

@@ -20,6 +20,7 @@ CHOICES = {
     "emoji": ("keep", "names", "symbols"),
     "missing": ("undecided", "unchanged", "empty", "joined"),
 }
+LANGUAGE_CODE = r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*\Z"
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ from django.db import OperationalError
 from annotation.errors import USER_ERRORS
 from annotation.jobs.attempt import Attempt, Superseded, Watcher
 from annotation.models import Job
+from annotation.services.processes import private_temporary_files
 
 logger = logging.getLogger(__name__)
 
@@ -20,7 +21,7 @@ def run_job(job_id: int, watcher: Watcher | None = None) -> None:
     job, start = attempt.job, time.monotonic()
     logger.info("Job %s (%s) started, attempt %s", job.pk, job.kind, job.attempt)
     try:
-        with attempt.heartbeat():
+        with attempt.heartbeat(), private_temporary_files():
             importlib.import_module(f"annotation.jobs.{job.kind}").run(attempt)
     except Superseded:
         pass

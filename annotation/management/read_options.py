@@ -1,8 +1,9 @@
 """The command-line options of every command that reads a file."""
 
 import argparse
+import re
 
-from annotation.formats.options import CHOICES, ReadOptions
+from annotation.formats.options import CHOICES, LANGUAGE_CODE, ReadOptions
 
 
 def add_read_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,6 +39,18 @@ def add_variant_arguments(parser: argparse._ActionsContainer) -> None:
         "--emoji", choices=CHOICES["emoji"], help="spell emoji as emojiQ names or as symbols"
     )
     parser.add_argument("--drop-links", action="store_true", help="leave out links")
+
+
+def add_language_argument(parser: argparse.ArgumentParser) -> None:
+    help = "of the standard, such as de or sl; it brings word lists"
+    parser.add_argument("--language", default="", type=_language, metavar="CODE", help=help)
+
+
+def _language(code: str) -> str:
+    """A name such as German would silently give a model without word lists."""
+    if code and not (re.match(LANGUAGE_CODE, code) and len(code) <= 35):
+        raise argparse.ArgumentTypeError(f"“{code}” is no language code. Use one like de or sl.")
+    return code
 
 
 def read_options(options: argparse.Namespace) -> ReadOptions:

@@ -6,6 +6,7 @@ from typing import TypedDict
 from annotation.selectors.agreement import Agreement, Measure
 from annotation.selectors.anchoring import MIN_PASSAGES, Anchoring
 from annotation.selectors.audits import Residual
+from annotation.wording import counted
 
 Place = tuple[int, int, int]
 """Two revisions, and the token at which they begin to differ."""
@@ -53,19 +54,15 @@ def _percent(share: float) -> str:
     return f"{share * 100:.1f}\u00a0%"
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def _size(figures: Figures) -> Iterator[str]:
     if not figures["messages"]:
         yield NO_GOLD
         return
     people = figures["annotators"]
     yield (
-        f"The gold of the whole corpus comprises {_counted(figures['messages'], 'message')} with "
-        f"{_counted(figures['tokens'], 'token')} in {_counted(figures['units'], 'alignment unit')}"
-        + (f", to which {_counted(people, 'annotator')} contributed." if people else ".")
+        f"The gold of the whole corpus comprises {counted(figures['messages'], 'message')} with "
+        f"{counted(figures['tokens'], 'token')} in {counted(figures['units'], 'alignment unit')}"
+        + (f", to which {counted(people, 'annotator')} contributed." if people else ".")
     )
     basis = figures["basis"]
     shares = (f"{_percent(basis[name])} {text}" for name, text in _BASES.items() if name in basis)
@@ -94,7 +91,7 @@ def _agreement(figures: Figures) -> Iterator[str]:
     yield f"Two people independently annotated {_percent(figures['double'])} of the gold tokens."
     yield f"Agreement between their first finished versions was {listed}."
     if count := figures["uncurated"]:
-        yield f"This includes {_counted(count, 'message')} not yet settled, and so not in the gold."
+        yield f"This includes {counted(count, 'message')} not yet settled, and so not in the gold."
     if "blind" not in agreement:
         yield (
             "Both were shown suggestions, which tends to raise agreement; "
@@ -131,11 +128,11 @@ def _residual(figures: Figures) -> Iterator[str]:
         yield "No audit of a random sample has been completed, so the residual error is unknown."
         return
     yield (
-        f"In an audit of {_counted(found['messages'], 'message')}, drawn at random on "
+        f"In an audit of {counted(found['messages'], 'message')}, drawn at random on "
         f"{found['drawn']} from the {found['population']:,} then finished, a curator who saw the "
-        f"gold corrected {found['wrong']:,} of {_counted(found['tokens'], 'token')}: a residual "
+        f"gold corrected {found['wrong']:,} of {counted(found['tokens'], 'token')}: a residual "
         f"error of {_percent(found['share'])} (95\u00a0% Wilson interval {_percent(found['low'])} "
         f"to {_percent(found['high'])}, allowing for clustering in messages)."
     )
     if count := found["self_checked"]:
-        yield f"For {_counted(count, 'message')}, that curator had worked on the gold before."
+        yield f"For {counted(count, 'message')}, that curator had worked on the gold before."

@@ -4,6 +4,7 @@ import atexit
 import contextlib
 import functools
 import shutil
+import tempfile
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
@@ -27,6 +28,16 @@ def _own_lock() -> BaseFileLock:
 def own_folder() -> Path:
     """This process's scratch folder, whose name also stands for the process."""
     return Path(_own_lock().lock_file).parent
+
+
+@contextlib.contextmanager
+def private_temporary_files() -> Iterator[None]:
+    """Libraries spool corpus text, which a killed process must not leave in the system's folder."""
+    earlier, tempfile.tempdir = tempfile.tempdir, str(own_folder())
+    try:
+        yield
+    finally:
+        tempfile.tempdir = earlier
 
 
 def has_died(name: str) -> bool:

@@ -1,19 +1,17 @@
 """The `convert` command: any readable format to any writable one, with no database."""
 
 import argparse
-import shutil
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from annotation.formats.reading import Reading, read
 from annotation.formats.records import FormatError, Header, MessageRecord
 from annotation.formats.writing import WRITERS, write
 from annotation.management.read_options import add_read_arguments, read_options
-from annotation.terminal import progress_bar
+from annotation.terminal import progress_bar, whole_output
 
 HELP = "Convert a file to another format."
 
@@ -26,22 +24,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    if options.to == "xlsx" and not options.output and sys.stdout.isatty():
-        raise FormatError("A workbook cannot be shown in a terminal. Name a file with --output.")
     if options.output and options.output.exists() and options.output.samefile(options.file):
         raise FormatError("The output would overwrite the file that is being converted.")
     chosen = replace(read_options(options), pseudonymize=bool(options.pseudonymize))
     reading = read(options.file, chosen)
-    # A fault on the last line must not leave half a file that looks whole.
-    with TemporaryFile() as result:
-        _convert(reading, options.to, result)
-        result.seek(0)
-        if options.output:
-            with options.output.open("wb") as out:
-                shutil.copyfileobj(result, out)
-        else:
-            shutil.copyfileobj(result, sys.stdout.buffer)
-            sys.stdout.buffer.flush()
+    with whole_output(options.output, options.to) as out:
+        _convert(reading, options.to, out)
     for warning in reading.warnings:
         print(f"Warning: {warning}", file=sys.stderr)
 

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import engine
 from annotation.errors import Refusal
-from annotation.management.read_options import add_read_arguments
+from annotation.management.read_options import add_language_argument, add_read_arguments
 from annotation.terminal import progress_bar
+from annotation.wording import counted
 from engine.folder import earlier_files
 from normapp.commands.examples import as_example, is_gold, read_messages
 
@@ -16,9 +17,7 @@ HELP = "Train a model folder from a file with gold normalizations."
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("train", type=Path, metavar="TRAIN")
-    parser.add_argument(
-        "--language", default="", metavar="CODE", help="of the standard, such as de or sl"
-    )
+    add_language_argument(parser)
     parser.add_argument("--output", type=Path, required=True, metavar="DIR")
     parser.add_argument("--dev", type=Path, metavar="FILE", help="gold for the systems that tune")
     parser.add_argument(
@@ -60,5 +59,6 @@ def _gold(path: Path, options: argparse.Namespace) -> list[engine.Example]:
     if not gold:
         raise Refusal(f"{path} holds no message with gold normalizations for all its tokens.")
     if skipped := len(messages) - len(gold):
-        print(f"{path}: left out {skipped:,} messages without complete gold.", file=sys.stderr)
+        left_out = counted(skipped, "message")
+        print(f"{path}: left out {left_out} without complete gold.", file=sys.stderr)
     return gold

@@ -1,7 +1,5 @@
 """`export`: write a corpus's gold to a file or to stdout."""
 
-import shutil
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +12,8 @@ from annotation.management.read_options import add_variant_arguments
 from annotation.models import Corpus, Split
 from annotation.selectors.exports import Selection
 from annotation.services.exporting import write_export
-from annotation.services.files import scratch_folder
-from annotation.terminal import progress_bar
+from annotation.services.processes import private_temporary_files
+from annotation.terminal import progress_bar, whole_output
 
 
 class Command(CorpusCommand):
@@ -33,8 +31,6 @@ class Command(CorpusCommand):
         add_variant_arguments(parser)
 
     def handle(self, *args: Any, format: str, output: Path | None, **options: Any) -> None:
-        if format == "xlsx" and not output and sys.stdout.isatty():
-            raise Refusal("A workbook cannot be shown in a terminal. Name a file with --output.")
         corpus = find_corpus(options["corpus"])
         selection = Selection(
             person=options["person"],
@@ -43,16 +39,8 @@ class Command(CorpusCommand):
             emoji=options["emoji"] or "",
             drop_links=options["drop_links"],
         )
-        with progress_bar() as show:
-            if not output:
-                write_export(corpus, format, selection, sys.stdout.buffer, show)
-                return
-            # A refusal or a fault halfway must not destroy an earlier export of that name.
-            with scratch_folder() as scratch, (scratch / "export").open("w+b") as whole:
-                write_export(corpus, format, selection, whole, show)
-                whole.seek(0)
-                with output.open("wb") as out:
-                    shutil.copyfileobj(whole, out)
+        with private_temporary_files(), whole_output(output, format) as out, progress_bar() as show:
+            write_export(corpus, format, selection, out, show)
 
 
 def _named(corpus: Corpus, name: str) -> list[int]:

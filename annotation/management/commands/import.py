@@ -10,11 +10,16 @@ from django.utils.text import slugify
 
 from annotation.errors import Refusal
 from annotation.management.base import CorpusCommand, run_here
-from annotation.management.read_options import add_read_arguments, read_options
+from annotation.management.read_options import (
+    add_language_argument,
+    add_read_arguments,
+    read_options,
+)
 from annotation.models import Corpus, Split
 from annotation.services.corpora import create_corpus
 from annotation.services.importing import Mode
 from annotation.services.uploads import Choices, stage, start_import
+from annotation.wording import counted
 
 
 class Command(CorpusCommand):
@@ -23,7 +28,7 @@ class Command(CorpusCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
         super().add_arguments(parser)
-        parser.add_argument("--language", default="", metavar="CODE", help="such as de or sl")
+        add_language_argument(parser)
         parser.add_argument("--split", default="", choices=Split.values, help="default: 80/10/10")
         modes = parser.add_mutually_exclusive_group()
         for flag, mode, help in (
@@ -57,9 +62,8 @@ class Command(CorpusCommand):
         if language:
             Corpus.objects.filter(pk=corpus.pk).update(language=language)
         for file in result["files"]:
-            self.stdout.write(
-                f"{file['name']}: {file['messages']:,} messages, {file['tokens']:,} tokens,"
-                f" {file['gold_messages']:,} messages with gold"
-            )
+            messages, tokens = (counted(file[f"{noun}s"], noun) for noun in ("message", "token"))
+            gold = counted(file["gold_messages"], "message")
+            self.stdout.write(f"{file['name']}: {messages}, {tokens}, {gold} with gold")
             for warning in file["warnings"]:
                 self.stderr.write(f"{file['name']}: {warning}")

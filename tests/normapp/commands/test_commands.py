@@ -1,10 +1,12 @@
 """The commands as a user runs them, each in its own process."""
 
+import argparse
 import json
 import subprocess
 
 import pytest
 
+from annotation.management.read_options import add_language_argument
 from benchmarks.stack import NORMAPP, environment
 
 GOLD = "viu\tviel\nmorge sport\tMorgensport\n\nhämmers\thaben wir es\ngsi\tgewesen\n\n"
@@ -54,6 +56,16 @@ def test_import_and_export(normapp, tmp_path):
     normapp("export --corpus c --format tsv --split test --output kept.tsv", fails=True)
     assert (tmp_path / "kept.tsv").read_text() == "an earlier export"
     assert "no corpus “d”" in normapp("export --corpus d --format tsv", fails=True)
+    (tmp_path / "one.tsv").write_text("jo\tja\n")
+    assert normapp("import one.tsv --corpus c") == "one: 1 message, 1 token, 1 message with gold\n"
+
+
+def test_a_language_is_named_by_its_code(capsys):
+    add_language_argument(parser := argparse.ArgumentParser())
+    assert parser.parse_args(["--language", "de-CH"]).language == "de-CH"
+    with pytest.raises(SystemExit):
+        parser.parse_args(["--language", "German"])
+    assert "no language code" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
