@@ -20,9 +20,11 @@ from annotation.services.bulk import insert_rows
 Row = tuple[Any, ...]
 
 
-def store_current_state(standings: Mapping[Message, Standing]) -> None:
+def store_current_state(standings: Mapping[Message, Standing], *, first: bool = False) -> None:
+    """`first` says that none of the messages had a version, so that there is nothing to replace."""
     for model, columns, rows in TABLES:
-        model._default_manager.filter(message__in=list(standings)).delete()
+        if not first:
+            model._default_manager.filter(message__in=list(standings)).delete()
         insert_rows(model, columns, [row for item in standings.items() for row in rows(*item)])
 
 

@@ -45,7 +45,7 @@ def save_message(
     """
     if follows:
         edit = replace(edit, base_revision=_revision_of(follows, message, author))
-    sources = list(message.revisions.filter(pk=edit.base_revision or NO_REVISION))
+    sources = list(message.revisions.filter(pk=edit.base_revision)) if edit.base_revision else []
     if restores:
         sources += readable_revisions(message, author)
     records = {

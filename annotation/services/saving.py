@@ -98,6 +98,7 @@ def append(
     )
     store_current_state(
         {messages[r.message_id]: before[r.message_id].after(r) for r in revisions},
+        first=not any(standing.versions for standing in before.values()),
     )
     return revisions
 
