@@ -6,7 +6,10 @@ import json
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +20,8 @@ from benchmarks.stack import NORMAPP, environment
 
 DATABASES = ("sqlite", "postgresql")
 FORMATS = ("tsv", "tei")
+# On how many databases each function of `stages` runs at once. What has a time limit runs alone.
+STAGES = {"importing": 1, "preparing": 2, "serving": 1, "exporting": 2}
 LIMITS = {
     "import_minutes": 10,
     "import_peak_mb": 500,
@@ -64,6 +69,7 @@ def run(
     if "postgresql" in databases and not services.available():
         print("PostgreSQL or Redis is not installed, so it is left out.", file=sys.stderr)
         databases.remove("postgresql")
+    start = time.monotonic()
     with tempfile.TemporaryDirectory(prefix="normapp-scale-") as scratch:
         if model is None:
             model = Path(scratch, "model")
@@ -74,23 +80,41 @@ def run(
             files = Path(scratch, f"files-{size}")
             write_corpus(corpora, files, size)
             arguments = [str(corpora), str(files), str(model), str(size), *options]
-            arguments += ["--whole", *whole]
-            return {name: _measure(name, arguments) for name in databases}
+            return _measure(databases, [*arguments, "--whole", *whole])
 
-        tenth = {} if no_tenth else {"tenth": at(fraction / 10)}
-        return at(fraction, f"--normalize={normalize_tokens}") | tenth
+        result = at(fraction, f"--normalize={normalize_tokens}")
+        result |= {} if no_tenth else {"tenth": at(fraction / 10)}
+    return result | {"minutes": round((time.monotonic() - start) / 60, 1)}
 
 
-def _measure(database: str, arguments: list[str]) -> dict[str, Any]:
-    """In a process of its own, because Django reads its settings once."""
+def _measure(databases: list[str], arguments: list[str]) -> dict[str, Any]:
+    """Each stage in a process of its own, because Django reads its settings once."""
+
+    def run_stage(stage: str, env: dict[str, str]) -> dict[str, Any]:
+        command = [sys.executable, "-P", "-m", "benchmarks.scale", stage, *arguments]
+        return json.loads(subprocess.check_output(command, env=env))
+
+    result: dict[str, Any] = {name: {} for name in databases}
+    with contextlib.ExitStack() as stack:
+        envs = [stack.enter_context(_installation(name)) for name in databases]
+        for stage, at_once in STAGES.items():
+            with ThreadPoolExecutor(at_once) as pool:
+                figures = pool.map(partial(run_stage, stage), envs)
+                for name, found in zip(databases, figures, strict=True):
+                    result[name] |= found
+    return result
+
+
+@contextlib.contextmanager
+def _installation(database: str) -> Iterator[dict[str, str]]:
+    """The environment of an empty one."""
     with contextlib.ExitStack() as stack:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="normapp-scale-")))
         env = {"DATABASE_URL": "", "REDIS_URL": "", "PYTHONPATH": str(Path(__file__).parents[2])}
         if database == "postgresql":
             env["DATABASE_URL"] = stack.enter_context(services.postgresql())
             env["REDIS_URL"] = stack.enter_context(services.Redis()).url
-        command = [sys.executable, "-P", "-m", "benchmarks.scale", *arguments]
-        return json.loads(subprocess.check_output(command, env=environment(home, env)))
+        yield environment(home, env)
 
 
 def render(result: dict[str, Any]) -> str:

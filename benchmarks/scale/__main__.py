@@ -1,4 +1,4 @@
-"""Measures one size on the database of this environment, and prints the figures as JSON."""
+"""Runs one stage on the database of this environment, and prints its figures as JSON."""
 
 import argparse
 import json
@@ -7,18 +7,20 @@ from pathlib import Path
 import django
 
 parser = argparse.ArgumentParser()
+parser.add_argument("stage")
 for name in ("corpora", "files", "model"):
     parser.add_argument(name, type=Path)
 parser.add_argument("fraction", type=float)
 parser.add_argument("--normalize", type=int)
 parser.add_argument("--whole", nargs="*", default=[])
-options = parser.parse_args()
+options = vars(parser.parse_args())
 django.setup()
 
-from benchmarks.scale.measuring import measure, say  # noqa: E402
+from benchmarks.scale import stages  # noqa: E402
 
+stage = getattr(stages, options.pop("stage"))
 result = {}
-for figures in measure(**vars(options)):
-    say(json.dumps(figures))
+for figures in stage(stages.Plan(**options)):
+    stages.say(json.dumps(figures))
     result.update(figures)
 print(json.dumps(result))

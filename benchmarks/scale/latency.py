@@ -4,6 +4,7 @@ import math
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from statistics import median
 from typing import Any
 from urllib.parse import quote
 
@@ -51,7 +52,12 @@ def editing(client: Client, messages: Iterator[Message]) -> dict[str, float]:
             )
             opens.append(_ms(client.get, f"/c/{place}") + _ms(client.get, f"/api/corpora/{place}"))
         saves.append(_ms(client.request, *first_save(message)))
-    return {"open_passage_p95_ms": p95(opens), "save_p95_ms": p95(saves)}
+    return {
+        "open_passage_p95_ms": p95(opens),
+        "open_passage_p50_ms": round(median(opens), 1),
+        "save_p95_ms": p95(saves),
+        "save_p50_ms": round(median(saves), 1),
+    }
 
 
 def concordance(client: Client, corpus: Corpus) -> dict[str, float]:

@@ -3,7 +3,7 @@
 import contextlib
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import psutil
@@ -35,18 +35,30 @@ def _live_model(corpus: Corpus) -> ModelVersion:
     return corpus.live_model
 
 
-def everything(model: ModelVersion, format: str) -> dict[str, float]:
-    """Export all messages, and sample the memory of the largest of the server's processes."""
+@contextlib.contextmanager
+def training_worker() -> Iterator[None]:
+    known = list(Pulse.objects.values_list("pk", flat=True))
+    with subprocess.Popen([*NORMAPP, "worker", "--queue", "training"]) as worker:
+        try:
+            while not Pulse.objects.exclude(pk__in=known).exists():
+                time.sleep(0.2)
+            yield
+        finally:
+            worker.kill()
+
+
+def everything(model: ModelVersion, format: str) -> tuple[float, int]:
+    """Export all messages: the seconds, and the sampled peak in MB of the worker's processes."""
     peak, start = 0, time.monotonic()
 
     def sample() -> None:
         nonlocal peak
-        for process in psutil.Process().children(recursive=True):
-            with contextlib.suppress(psutil.Error):
-                peak = max(peak, process.memory_info().rss)
+        with contextlib.suppress(psutil.Error):
+            processes = psutil.Process().children(recursive=True)
+            peak = max(peak, sum(process.memory_info().rss for process in processes))
 
     finished(normalize_everything(model, format), sample)
-    return {"seconds": round(time.monotonic() - start, 1), "peak_mb": round(peak / 1e6)}
+    return time.monotonic() - start, round(peak / 1e6)
 
 
 def with_one_and_two_workers(corpus: Corpus, tokens: int) -> dict[str, Any]:
@@ -78,14 +90,8 @@ def with_one_and_two_workers(corpus: Corpus, tokens: int) -> dict[str, Any]:
     fresh_start()
     one = seconds()
     fresh_start()
-    known = list(Pulse.objects.values_list("pk", flat=True))
-    with subprocess.Popen([*NORMAPP, "worker", "--queue", "training"]) as second:
-        try:
-            while not Pulse.objects.exclude(pk__in=known).exists():
-                time.sleep(0.2)
-            two = seconds()
-        finally:
-            second.kill()
+    with training_worker():
+        two = seconds()
     return {
         "normalize_tokens": sum(sizes.values()),
         "normalize_one_worker_seconds": one,

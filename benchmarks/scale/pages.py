@@ -17,7 +17,16 @@ from benchmarks.client import Answer, Client
 QUERIES = {
     "review-word": [{"word": "{}"}],
     "api-review-screen": [{"word": "{}"}],
-    "concordance": [{"q": "{}"}, {"q": "{}", "by": "normalization"}, {"q": "g", "match": "prefix"}],
+    "concordance": [
+        {"q": "{}"},
+        {"q": "{0} {0}"},
+        {"q": "{}", "by": "normalization"},
+        {"q": "{}", "state": "undecided"},
+        {"q": "{}", "state": "gold"},
+        {"q": "{}", "speaker": "spk3"},
+        {"q": "g", "match": "prefix"},
+        {"q": "chli", "match": "substring"},
+    ],
     "lexicon": [{"q": "g"}, {"page": "99999"}],
     "history": [{"page": "99999"}],
     "corpus": [{"page": "99999"}],

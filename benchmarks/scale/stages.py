@@ -1,10 +1,11 @@
-"""One whole run: import, annotate, time the server at rest and under load, and export."""
+"""The stages of a run on one database, each of which yields its figures as they come."""
 
 import os
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from django.db import connection, transaction
 from django.db.models import Sum
 
 from annotation.models import Corpus, Evaluation, Job, Message, ModelVersion, Unit
-from annotation.services import comparing, jobs, uploads
+from annotation.services import comparing, jobs, quality, uploads
 from annotation.services.files import store_folder
 from annotation.services.publishing import publish
 from annotation.services.retraining import retrain
@@ -29,6 +30,18 @@ from engine.folder import read_manifest
 SLUG = "wus"
 # What is imported while someone saves: 23,000 more messages, whatever the size of the corpus.
 LATE_FRACTION = 0.03
+
+Figures = Iterator[dict[str, Any]]
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    corpora: Path
+    files: Path
+    model: Path
+    fraction: float
+    normalize: int | None
+    whole: list[str]
 
 
 def say(step: str) -> None:
@@ -46,66 +59,63 @@ def command(*arguments: object) -> tuple[float, int]:
     return time.monotonic() - start, round(peak / 1e6)
 
 
-def measure(
-    corpora: Path,
-    files: Path,
-    model: Path,
-    fraction: float,
-    normalize: int | None,
-    whole: list[str],
-) -> Iterator[dict[str, Any]]:
-    """Yield the figures as they come."""
+def importing(plan: Plan) -> Figures:
     migrate()
-    say(f"importing {fraction:g} of the full size")
-    paths = sorted(files.iterdir())
-    seconds, peak = command("import", *paths, "--corpus", SLUG, "--language", "de")
+    say(f"importing {plan.fraction:g} of the full size")
+    seconds, peak = command(
+        "import", *sorted(plan.files.iterdir()), "--corpus", SLUG, "--language", "de"
+    )
     yield {"import_minutes": round(seconds / 60, 2), "import_peak_mb": peak}
+
+
+def preparing(plan: Plan) -> Figures:
+    """Gives every page something to show."""
     Corpus.objects.update(retraining=Corpus.Retraining.MANUAL, system="lookup")
     corpus = Corpus.objects.get()
     say("annotating")
-    team.annotate(corpus, corpora, round(GOLD_UNITS * fraction))
+    team.annotate(corpus, plan.corpora, round(GOLD_UNITS * plan.fraction))
     yield {
         "messages": corpus.messages.count(),
         "tokens": corpus.documents.aggregate(all=Sum("token_count"))["all"],
         "word_types": corpus.word_types.count(),
         "gold_units": Unit.objects.filter(gold=True).count(),
     }
-    say("training a lookup model, for its report")
+    say("training a lookup model, comparing two systems and counting the quality figures")
     command("train", "--corpus", SLUG)
-    yield from time_server(corpora, paths[0], model, normalize)
-    yield measure_exports(whole)
+    with Server(settings.HOME):
+        corpus.refresh_from_db()
+        quality.latest_figures(corpus)
+        finished(comparing.compare_systems(corpus, ["copy", "lookup"]))
+        idle()
 
 
-def time_server(
-    corpora: Path, upload: Path, model: Path, normalize: int | None
-) -> Iterator[dict[str, Any]]:
+def serving(plan: Plan) -> Figures:
     corpus = Corpus.objects.get()
     admin = User.objects.create(username="admin", is_superuser=True)
     with Server(settings.HOME) as server:
         client, messages = Client(server.url, admin), latency.untouched(corpus)
-        say("comparing two systems and counting the quality figures, for their pages")
-        finished(comparing.compare_systems(corpus, ["copy", "lookup"]))
-        client.get(f"/c/{SLUG}/team/quality/")
-        _make_live(corpus, model)
+        _make_live(corpus, plan.model)
         idle()
-        yield _at_rest(corpus, admin, client, messages, upload)
-        if normalize is not None:
+        yield from _at_rest(corpus, admin, client, messages, min(plan.files.iterdir()))
+        if plan.normalize is not None:
             say("timing the normalization")
-            yield normalizing.with_one_and_two_workers(corpus, normalize)
-        yield _under_load(corpus, corpora, client, messages)
+            yield normalizing.with_one_and_two_workers(corpus, plan.normalize)
+        yield _under_load(corpus, plan.corpora, client, messages)
 
 
-def measure_exports(whole: list[str]) -> dict[str, Any]:
+def exporting(plan: Plan) -> Figures:
     say("exporting")
-    figures: dict[str, Any] = {}
+    peaks = []
     for format in ("tsv", "tei"):
         seconds, peak = command("export", "--corpus", SLUG, "--format", format)
-        figures[f"export_gold_{format}"] = {"seconds": round(seconds, 1), "peak_mb": peak}
-    with Server(settings.HOME):
-        for format in whole:
-            lookup = ModelVersion.objects.get(number=1)
-            figures[f"export_everything_{format}"] = normalizing.everything(lookup, format)
-    return {"export_peak_mb": max(figure["peak_mb"] for figure in figures.values())} | figures
+        peaks.append(peak)
+        yield {f"export_gold_{format}": {"seconds": round(seconds, 1), "peak_mb": peak}}
+    with normalizing.training_worker():
+        for format in plan.whole:
+            seconds, peak = normalizing.everything(ModelVersion.objects.get(number=1), format)
+            peaks.append(peak)
+            yield {f"export_everything_{format}": {"seconds": round(seconds, 1), "peak_mb": peak}}
+    yield {"export_peak_mb": max(peaks)}
 
 
 @transaction.atomic
@@ -118,14 +128,14 @@ def _make_live(corpus: Corpus, model: Path) -> None:
 
 def _at_rest(
     corpus: Corpus, admin: User, client: Client, messages: Iterator[Message], upload: Path
-) -> dict[str, Any]:
+) -> Figures:
     say("timing the editor")
-    figures: dict[str, Any] = latency.editing(client, messages)
+    yield latency.editing(client, messages)
     idle()
     say("timing the concordance and every page")
-    figures |= latency.concordance(client, corpus)
+    yield latency.concordance(client, corpus)
     word = corpus.word_types.latest("count").key
-    return figures | latency.pages(client, pages.addresses(corpus, admin, word, upload), messages)
+    yield latency.pages(client, pages.addresses(corpus, admin, word, upload), messages)
 
 
 def _under_load(
@@ -140,11 +150,11 @@ def _under_load(
         time.sleep(0.2)
         training.refresh_from_db()
     choices = [uploads.Choices()] * len(chats)
-    importing = uploads.start_import(corpus, uploads.stage(corpus, chats), choices)
-    while importing.state == Job.State.QUEUED:
+    late = uploads.start_import(corpus, uploads.stage(corpus, chats), choices)
+    while late.state == Job.State.QUEUED:
         time.sleep(0.05)
-        importing.refresh_from_db()
-    figures = latency.saves_during(client, [importing, training], messages)
+        late.refresh_from_db()
+    figures = latency.saves_during(client, [late, training], messages)
     jobs.cancel(training)
-    finished(importing)
+    finished(late)
     return figures
