@@ -1294,6 +1294,7 @@ class Migration(migrations.Migration):
                 ("gold", models.BooleanField()),
                 ("start", models.IntegerField()),
                 ("end", models.IntegerField()),
+                ("source", annotation.models.fields.ExactText()),
                 ("source_key", annotation.models.fields.ExactText()),
                 ("target", annotation.models.fields.ExactText()),
                 ("target_key", annotation.models.fields.ExactText()),
@@ -1626,6 +1627,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="unit",
             index=models.Index(fields=["message", "start"], name="unit_at_a_token"),
+        ),
+        migrations.AddIndex(
+            model_name="unit",
+            index=models.Index(fields=["corpus", "source_key", "id"], name="latest_of_a_spelling"),
         ),
         migrations.AddIndex(
             model_name="unit",
