@@ -130,6 +130,7 @@ class Unit(models.Model):
     gold = models.BooleanField()
     start = models.IntegerField()
     end = models.IntegerField()
+    source = ExactText()
     source_key = ExactText()
     target = ExactText()
     target_key = ExactText()
@@ -140,6 +141,7 @@ class Unit(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["message", "start"], name="unit_at_a_token"),
+            models.Index(fields=["corpus", "source_key", "id"], name="latest_of_a_spelling"),
             # The later columns let counts over a whole corpus read the index alone.
             models.Index(
                 fields=["corpus", "source_key", "target_key", "gold", "owner", "document"],

@@ -1,26 +1,33 @@
 """Counts each spelling's normalizations, without going through every `und` for every passage."""
 
+import functools
 import time
 from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
-from django.core.cache import cache
 from django.db.models import Count, Min, Q, QuerySet
 
 from annotation.models import Corpus, Provenance, Unit
 
 FREQUENT = 100
-"""From so much gold on, a spelling's counts may be some minutes old."""
-KEPT_SECONDS = 300
+"""From so much gold on, a spelling's counts are kept between requests."""
+FRESH_SECONDS = 300
+RECOUNTED_UNITS = 3000
+"""A request counts the oldest of those again, until it has read so many units."""
 
 
 class Tally(NamedTuple):
     unit: int
-    """One of the units counted. The cache names it and not its text, which may be redacted."""
+    """One of the units counted. What is kept names it and not its text, which may be redacted."""
     total: int
     gold: int
     trained: int
+
+
+class _Kept(NamedTuple):
+    counted: float
+    tallies: list[Tally]
 
 
 def trained_on(corpus: Corpus) -> Q:
@@ -34,10 +41,8 @@ def reading_counts(
     corpus: Corpus, person_id: int, keys: Collection[str]
 ) -> dict[str, dict[str, Tally]]:
     """By `word_key` and target. Of a frequent spelling, only the gold is counted."""
-    period = int(time.time() // KEPT_SECONDS)
-    name = f"readings:{corpus.pk}:{corpus.created.timestamp()}:{corpus.live_model_id}:{period}"
-    kept: dict[str, list[Tally]] = cache.get(name, {})
-    wanted = {key: kept[key] for key in keys if key in kept}
+    kept = _kept_for(corpus.pk, corpus.created, corpus.live_model_id)
+    wanted = _not_due({key: found for key in keys if (found := kept.get(key))})
     units = Unit.objects.filter(pk__in=[t.unit for tallies in wanted.values() for t in tallies])
     targets = dict(units.values_list("pk", "target"))
     counts = {
@@ -45,21 +50,35 @@ def reading_counts(
         for key, tallies in wanted.items()
         if all(tally.unit in targets for tally in tallies)
     }
-    visible = Unit.objects.seen_by(corpus, person_id)
-    counted = _count(corpus, visible.filter(source_key__in=set(keys) - counts.keys()))
-    frequent = {
-        # Gold is the same for everybody; work in progress may be private.
-        key: [tally._replace(total=tally.gold) for tally in tallies.values() if tally.gold]
-        for key, tallies in counted.items()
-        if is_frequent(tallies)
-    }
-    if frequent:
-        cache.set(name, kept | frequent, KEPT_SECONDS)
+    missing = set(keys) - counts.keys()
+    counted = _count(corpus, Unit.objects.seen_by(corpus, person_id).filter(source_key__in=missing))
+    for key in missing:
+        if is_frequent(tallies := counted.get(key, {})):
+            # Gold is the same for everybody; work in progress may be private.
+            gold = [tally._replace(total=tally.gold) for tally in tallies.values() if tally.gold]
+            kept[key] = _Kept(time.monotonic(), gold)
+        else:
+            kept.pop(key, None)
     return counts | counted
 
 
 def is_frequent(tallies: dict[str, Tally]) -> bool:
     return sum(tally.gold for tally in tallies.values()) >= FREQUENT
+
+
+@functools.lru_cache(maxsize=32)
+def _kept_for(*corpus_and_model: object) -> dict[str, _Kept]:
+    return {}
+
+
+def _not_due(kept: dict[str, _Kept]) -> dict[str, list[Tally]]:
+    usable, recounted, fresh = {}, 0, time.monotonic() - FRESH_SECONDS
+    for key, (counted, tallies) in sorted(kept.items(), key=lambda item: item[1].counted):
+        if counted < fresh and recounted < RECOUNTED_UNITS:
+            recounted += sum(tally.total for tally in tallies)
+        else:
+            usable[key] = tallies
+    return usable
 
 
 def _count(corpus: Corpus, units: QuerySet) -> dict[str, dict[str, Tally]]:

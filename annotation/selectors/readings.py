@@ -1,18 +1,26 @@
 """What has been decided for some spellings, and how much of it the live model has learned."""
 
-from collections import Counter, defaultdict
+import json
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from django.db.models import F, Max, Q, QuerySet
+from django.db import connection
+from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models.expressions import RawSQL
 
-from annotation.models import Corpus, Document, Split, Unit
+from annotation.models import Corpus, Message, Split, Unit
+from annotation.models.fields import escape_nul
 from annotation.selectors.reading_counts import Tally, is_frequent, reading_counts, trained_on
 from engine.core.live_memory import RECENT
 
 RARE = 20
 """Up to so many decisions, a spelling's dev and test gold can tell the model something."""
-NEWEST = 5000
+# Runs the query in the braces once for each `wanted.value` of a JSON list, and gives the ids.
+_FOR_EACH = {
+    "sqlite": "SELECT unit.id FROM json_each(%s) wanted, {table} unit WHERE unit.id IN ({})",
+    "postgresql": "SELECT unit.* FROM json_array_elements_text(%s) wanted, LATERAL ({}) unit",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,61 +40,36 @@ def readings(corpus: Corpus, person_id: int, keys: Collection[str]) -> dict[str,
         for target, tally in tallies.items():
             found[key].gold[target] = tally.gold
             found[key].learned[target] = tally.trained if corpus.live_model else tally.total
-    for key, source, target, counted in _unlearned(corpus, _news(corpus, person_id, counts)):
+    for key, source, target, counted in _unlearned(corpus, person_id, counts):
         found[key].recent.append((source, target))
         found[key].learned[target] -= counted
     return {key: Readings(+r.gold, +r.learned, r.recent) for key, r in found.items()}
 
 
-def _news(corpus: Corpus, person_id: int, counts: dict[str, dict[str, Tally]]) -> list[int]:
-    """The ids of each spelling's latest units, as far as they can be new to the model."""
-    rare, changed, frequent = set(), set(), set()
+def _unlearned(
+    corpus: Corpus, person_id: int, counts: dict[str, dict[str, Tally]]
+) -> Iterator[tuple[str, str, str, bool]]:
+    """Key, source and target, and whether the unit is among those counted as learned."""
+    model = corpus.live_model
+    rare, changed = [], []
     for key, tallies in counts.items():
         total = sum(tally.total for tally in tallies.values())
-        if is_frequent(tallies):
-            frequent.add(key)
-        elif total <= RARE and corpus.live_model:
-            rare.add(key)
-        elif total > sum(tally.trained for tally in tallies.values()):
-            changed.add(key)
-    visible = Unit.objects.seen_by(corpus, person_id)
-    return [
-        *_latest(visible.filter(source_key__in=rare)),
-        *_latest(visible.filter(~trained_on(corpus), source_key__in=changed)),
-        *_latest(_newest(corpus, person_id).filter(source_key__in=frequent)),
-    ]
-
-
-def _newest(corpus: Corpus, person_id: int) -> QuerySet:
-    """Where a frequent spelling's last decision is found without reading all the others."""
-    last = Unit.objects.aggregate(pk=Max("pk", default=0))["pk"]
-    # Asked for the corpus plainly, SQLite takes its index instead of the range of ids.
-    units = Unit.objects.alias(within=F("corpus") + 0).filter(
-        within=corpus.pk, pk__gt=last - NEWEST
-    )
-    return units.filter(
-        ~trained_on(corpus),
-        Q(owner=None) | Q(owner=person_id),
-        document__state=Document.State.READY,
-    )
-
-
-def _latest(units: QuerySet) -> list[int]:
-    by_key = defaultdict(list)
-    for pk, key in units.order_by("-pk").values_list("pk", "source_key"):
-        by_key[key].append(pk)
-    return [pk for pks in by_key.values() for pk in pks[:RECENT]]
-
-
-def _unlearned(corpus: Corpus, pks: list[int]) -> Iterator[tuple[str, str, str, bool]]:
-    units = Unit.objects.filter(pk__in=pks).order_by("revision", "start")
-    model = corpus.live_model
-    if model:
-        trained = Q(revision__lte=model.last_revision, message__passage__split=Split.TRAIN)
-        units = units.exclude(trained, gold=True)
-    for key, target, gold, revision, start, end, text, spans in units.values_list(
-        *("source_key", "target", "gold", "revision", "start", "end"),
-        *("message__text", "message__spans"),
+        if total <= RARE and model:
+            rare.append(key)
+        elif is_frequent(tallies) or total > sum(tally.trained for tally in tallies.values()):
+            changed.append(key)
+    split = Subquery(Message.objects.filter(pk=OuterRef("message")).values("passage__split"))
+    units = _latest(Unit.objects.seen_by(corpus, person_id), rare + changed).alias(split=split)
+    news = units.filter(~trained_on(corpus) | (Q(source_key__in=rare) & ~Q(split=Split.TRAIN)))
+    for key, source, target, gold, revision in news.order_by("revision", "start").values_list(
+        "source_key", "source", "target", "gold", "revision"
     ):
-        source = " ".join(text[first:last] for first, last in spans[start:end])
         yield key, source, target, not model or (gold and revision <= model.last_revision)
+
+
+def _latest(units: QuerySet, keys: list[str]) -> QuerySet:
+    """Each spelling's last few, without reading all its others as a window function would."""
+    last = units.filter(source_key=RawSQL("wanted.value", ())).order_by("-pk").values("pk")
+    each, params = last[:RECENT].query.sql_with_params()
+    ids = _FOR_EACH[connection.vendor].format(each, table=Unit._meta.db_table)
+    return Unit.objects.filter(pk__in=RawSQL(ids, (json.dumps([*map(escape_nul, keys)]), *params)))

@@ -63,8 +63,8 @@ def _units(message: Message, standing: Standing) -> Iterator[Row]:
         for unit in revision.units:
             if unit.target is not None:
                 source = " ".join(tokens[unit.start : unit.end])
-                texts = map(escape_nul, (word_key(source), unit.target, word_key(unit.target)))
-                yield *place, unit.start, unit.end, *texts, str(unit.provenance)
+                texts = source, word_key(source), unit.target, word_key(unit.target)
+                yield *place, unit.start, unit.end, *map(escape_nul, texts), str(unit.provenance)
 
 
 _PLACE = "message_id", "corpus_id", "document_id"
@@ -76,7 +76,7 @@ TABLES: tuple[tuple[Any, tuple[str, ...], Any], ...] = (
         Unit,
         (
             *(*_PLACE, "revision_id", "owner_id", "gold", "start", "end"),
-            *("source_key", "target", "target_key", "provenance"),
+            *("source", "source_key", "target", "target_key", "provenance"),
         ),
         _units,
     ),
