@@ -20,7 +20,7 @@ def next_passage(corpus: Corpus, person: User, after: Passage | None = None) -> 
     # The search takes no lock, so that it never delays a save; `_lease` decides each race.
     for group in candidates(corpus, person):
         while passage := group.exclude(pk__in=passed).first():
-            if _lease(passage, person):
+            if rivals(passage, person) == [] and _lease(passage, person):
                 return passage
             passed.append(passage.pk)
     return None
@@ -34,9 +34,7 @@ def renew(passage: Passage, person: User) -> None:
 
 
 def _lease(passage: Passage, person: User) -> bool:
-    if rivals(passage, person) != []:
-        return False
-    with transaction.atomic():
+    with transaction.atomic(savepoint=False):
         locked = Passage.objects.select_for_update(no_key=True).filter(pk=passage.pk).first()
         withdrawn = passage.assignments.filter(person=person, state=Assignment.State.WITHDRAWN)
         if locked is None or rivals(locked, person) != [] or withdrawn.exists():
@@ -51,8 +49,13 @@ def withdraw(passage: Passage, person: User) -> None:
 
 
 def _record(passage: Passage, person: User, state: str, duration: timedelta) -> None:
-    values = {"corpus_id": passage.corpus_id, "state": state, "expires": timezone.now() + duration}
-    passage.assignments.update_or_create(person=person, defaults=values)
+    values = {"state": state, "expires": timezone.now() + duration}
+    Assignment.objects.bulk_create(
+        [Assignment(corpus_id=passage.corpus_id, passage=passage, person=person, **values)],
+        update_conflicts=True,
+        unique_fields=["passage", "person"],
+        update_fields=list(values),
+    )
 
 
 def release(corpus: Corpus, person: User) -> None:
