@@ -3,7 +3,6 @@
 import io
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count
 from typing import Any
 
 from django.core.files.storage import default_storage
@@ -60,7 +59,7 @@ class Redactor:
 def redact_words(corpus: Corpus, words: Sequence[str], progress: Callable[[float], None]) -> int:
     """Return the number of messages whose text has changed."""
     redactor = Redactor(words)
-    speakers = _rename_speakers(corpus, redactor)
+    speakers = _pseudonyms(corpus, redactor)
     ids = sorted(_candidates(corpus, redactor))
     changed = 0
     for start in range(0, len(ids), CHUNK_MESSAGES // 5):
@@ -69,23 +68,26 @@ def redact_words(corpus: Corpus, words: Sequence[str], progress: Callable[[float
             messages = lock_messages(corpus, ids[start : start + CHUNK_MESSAGES // 5])
             changed += _redact_messages(corpus, list(messages.values()), redactor, speakers)
         let_others_write()
+    # Only now, so that an attempt that starts over finds the same pseudonyms.
+    _rename_in_documents(corpus, speakers)
     _redact_remarks(corpus, redactor)
     _redact_standard_texts(corpus, redactor)
     return changed
 
 
-def _rename_speakers(corpus: Corpus, redactor: Redactor) -> dict[str, str]:
+def _pseudonyms(corpus: Corpus, redactor: Redactor) -> dict[str, str]:
     """A speaker gets a pseudonym: with a placeholder, two people would become one."""
-    numbers = count(next_speaker_number(corpus))
-    names: dict[str, str] = {}
-    for document in corpus.documents.order_by("pk"):
-        for speaker in document.speakers:
-            if speaker not in names and redactor.text(speaker) != speaker:
-                names[speaker] = f"spk{next(numbers)}"
-        if names.keys() & document.speakers:
-            document.speakers = sorted(names.get(name, name) for name in document.speakers)
+    lists = corpus.documents.order_by("pk").values_list("speakers", flat=True)
+    named = dict.fromkeys(name for names in lists for name in names if redactor.text(name) != name)
+    return {name: f"spk{n}" for n, name in enumerate(named, next_speaker_number(corpus))}
+
+
+@transaction.atomic
+def _rename_in_documents(corpus: Corpus, pseudonyms: dict[str, str]) -> None:
+    for document in corpus.documents.all():
+        if pseudonyms.keys() & document.speakers:
+            document.speakers = sorted(pseudonyms.get(name, name) for name in document.speakers)
             document.save(update_fields=["speakers"])
-    return names
 
 
 def _candidates(corpus: Corpus, redactor: Redactor) -> set[int]:

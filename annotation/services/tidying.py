@@ -42,7 +42,7 @@ def forget_uploads(job: Job) -> None:
 
 
 def abandoned_documents() -> QuerySet[Document]:
-    hidden = Document.objects.filter(state=Document.State.HIDDEN)
+    hidden = Document.objects.hidden()
     return hidden.exclude(job__state__in=Job.ACTIVE)
 
 

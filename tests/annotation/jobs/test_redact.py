@@ -13,6 +13,7 @@ from annotation.selectors.exports import Selection
 from annotation.services import saving
 from annotation.services.erasing import request_deletion, request_erasure
 from annotation.services.exporting import start_export
+from annotation.services.redacting import redact_words
 from annotation.services.retraining import retrain
 from annotation.services.suggesting import presuggest
 from tests.cast import annotate, import_text, run_jobs, units_of
@@ -82,6 +83,16 @@ def test_a_redacted_name_is_in_no_byte_of_the_data_folder(corpus, manager, reque
     corpus.refresh_from_db()
     assert corpus.live_model.number == 2
     call_command("check")
+
+
+def test_a_redaction_that_starts_over_keeps_speakers_apart(corpus):
+    import_text(corpus, CHAT, "chat.jsonl")
+    words = ["anna", "quirinus"]
+    with pytest.raises(ZeroDivisionError):
+        redact_words(corpus, words, lambda done: 1 / 0)
+    redact_words(corpus, words, lambda done: None)
+    speakers = set(corpus.messages.values_list("speaker", flat=True))
+    assert speakers == set(corpus.documents.get().speakers) == {"spk1", "spk2", "Zürbrüg"}
 
 
 def test_a_browser_that_missed_the_redaction_cannot_write_the_name_back(corpus, manager, worked):
