@@ -84,7 +84,7 @@ def doubtful_header(rows: Sequence[Row]) -> Row | None:
         return None
     left, right = (cell.strip() for cell in rows[0][1] if cell.strip())
     numbered = left[:-1] == right[:-1] and left[-1] + right[-1] in ("01", "12")
-    named = all(len(name) > 3 and name[0].isupper() for name in (left, right))
+    named = all(len(n) > 3 and n[0].isupper() and n.count(" ") < 2 for n in (left, right))
     if not numbered and (not named or alike(left, right, 0.5)):
         return None
     below = {cell.strip().lower() for _, cells in rows[1:] for cell in cells}

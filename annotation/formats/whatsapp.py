@@ -12,7 +12,7 @@ from annotation.formats.source import Source
 
 _MARKS = "\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufeff"
 _WITHOUT_MARKS = dict.fromkeys(map(ord, _MARKS))
-_STAMP = rf"{dates.DATE}[{_MARKS}]?,?\s(?:(?:um|à|a las|ob)\s)?{dates.CLOCK}"
+_STAMP = rf"{dates.DATE}[{_MARKS}]?,?\s+(?:(?:um|à|a las|ob)\s)?{dates.CLOCK}"
 _STYLES = (
     re.compile(rf"[{_MARKS}]*{_STAMP}\s[-–]\s"),
     re.compile(rf"[{_MARKS}]*\[{_STAMP}\]\s?"),
@@ -46,7 +46,7 @@ _EDITED = re.compile(
     r"|To sporočilo je bilo urejeno)\.?>$"
 )
 # A system line holds a colon only inside a quoted group name, or after a long sentence.
-_SENDER = re.compile(r'((?:[^:"„“«\n]|"[^":\n]*"){1,80}):( |\n|$)?')
+_SENDER = re.compile(r'((?:[^:"„“«\n]|"[^":\n]*"){1,80}):([ \xa0\n]|$)?')
 
 
 def is_export(lines: list[str]) -> bool:

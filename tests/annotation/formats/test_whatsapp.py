@@ -24,6 +24,7 @@ def chat(opened):
         "2024/03/19, 18:04 - ",
         "19.03.24, 6:04 abends - ",
         "19.03.24 18:04:00: ",
+        "19.03.24,  18:04 - ",
     ],
 )
 def test_headers(chat, header):
@@ -31,6 +32,11 @@ def test_headers(chat, header):
     [message] = chat(f"{header}\u202a+41 79 000 00 00\u202c: {text}\r\n")
     assert (message.text, message.speaker) == (text, "+41 79 000 00 00")
     assert message.time == datetime(2024, 3, 19, 18, 4)
+
+
+def test_a_chat_that_was_copied_from_a_web_page_keeps_its_senders(chat):
+    [message] = chat("19.03.24, 18:04 - Anna: hoi".replace(" ", "\xa0"))
+    assert (message.speaker, message.text) == ("Anna", "hoi")
 
 
 def test_midnight_and_noon(chat):
