@@ -51,6 +51,8 @@ def _side_by_side(
     gold: Sequence[Example], predicted: Sequence[Example]
 ) -> tuple[list[Example], list[tuple[Unit, ...]]]:
     """Cut both files into the gold's messages; other programs often drop the message breaks."""
+    if [example.tokens for example in gold] == [example.tokens for example in predicted]:
+        return list(gold), [example.units for example in predicted]
     whole, output = _joined(gold), _joined(predicted)
     for number, (ours, theirs) in enumerate(zip_longest(whole.tokens, output.tokens), 1):
         if ours != theirs:

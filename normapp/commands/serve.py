@@ -40,16 +40,18 @@ def _serve(port: int) -> None:
     with sole_use_of_data_folder(), Supervisor() as supervisor:
         _require_free(port)
         migrate()
-        _wait_for(supervisor.start("web", "--port", str(port)), port)
+        web = supervisor.start("web", "--port", str(port))
+        path = first_admin_path()  # It imports every view, so it is done while the server starts.
+        connection.close()
+        _wait_for(web, port)
         # Only now, so that they do not take the processor from the web server's start.
         for queue in Queue.values:
             supervisor.start("worker", "--queue", queue)
         supervisor.start("scheduler")
         address = settings.PUBLIC_URL or f"http://127.0.0.1:{port}"
         print(f"normapp is running at {address}/ with its data in {settings.HOME}")
-        if path := first_admin_path():
+        if path:
             print(f"Create the first admin with this one-time link: {address}{path}")
-        connection.close()
         print("Press Ctrl+C to stop.", flush=True)
         supervisor.watch()
 
