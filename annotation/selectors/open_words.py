@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from django.contrib.auth.models import User
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, When
 from django.utils import timezone
 
 from annotation.models import (
@@ -65,11 +65,10 @@ def open_messages(corpus: Corpus, person: User) -> QuerySet[Message]:
 def open_tokens(corpus: Corpus, person: User) -> QuerySet[Token]:
     # A scalar subquery is run token by token, so a query that wants a few of them stops early.
     message = open_messages(corpus, person).filter(pk=OuterRef("message")).values("pk")
-    return Token.objects.alias(open=Subquery(message)).filter(
-        ~Exists(Gold.objects.filter(message=OuterRef("message"))),
-        ~Exists(deciding_units(person.pk)),
-        open__isnull=False,
-    )
+    # CASE makes the cheap test come first, which a long run of gold needs.
+    no_gold = ~Exists(Gold.objects.filter(message=OuterRef("message")))
+    tokens = Token.objects.alias(open=Case(When(no_gold, then=Subquery(message))))
+    return tokens.filter(~Exists(deciding_units(person.pk)), open__isnull=False)
 
 
 def open_words(
@@ -79,26 +78,32 @@ def open_words(
 
     `below` is the number of undecided occurrences and the key of the word to go on behind.
     """
+    # Without this bound, each word's search would go through the gold at the end of the text.
+    unsettled = corpus.messages.filter(gold=None, token_count__gt=0)
+    last = unsettled.values_list("pk", flat=True).last() or 0
+    tokens = open_tokens(corpus, person).filter(message__lte=last)
     waiting: dict[int, OpenWord] = {}
     for pk, word in _ranked(corpus, person, prefix):
         if not below or (-word.undecided, word.key) > (-below[0], below[1]):
             waiting[pk] = word
         if len(waiting) == CHECKED_AT_ONCE:
-            yield from _reviewable(corpus, person, waiting)
+            yield from _reviewable(tokens, waiting)
             waiting = {}
-    yield from _reviewable(corpus, person, waiting)
+    yield from _reviewable(tokens, waiting)
 
 
 def undecided_count(corpus: Corpus, person: User, word: WordType) -> int:
     """The number under which the word is ranked."""
-    return word.count - _settled(corpus, person)[word.key]
+    return word.count - _settled(corpus, person, word.key)[word.key]
 
 
-def _settled(corpus: Corpus, person: User) -> Counter[str]:
-    """How many tokens of each word are decided or excluded."""
+def _settled(corpus: Corpus, person: User, part: str) -> Counter[str]:
+    """How many tokens are decided or excluded, at least of each word that contains `part`."""
     settled: Counter[str] = Counter()
-    units = Unit.objects.seen_by(corpus, person.pk).values_list("source_key")
-    for source, count in units.annotate(Count("pk")):
+    units = Unit.objects.seen_by(corpus, person.pk)
+    if part:
+        units = units.filter(source_key__contains=escape_nul(part))
+    for source, count in units.values_list("source_key").annotate(count=Count("*")):
         for key in source.split(" "):
             settled[key] += count
     excluded = Gold.objects.filter(corpus=corpus, state=State.EXCLUDED).values("pk")
@@ -109,7 +114,7 @@ def _settled(corpus: Corpus, person: User) -> Counter[str]:
 
 def _ranked(corpus: Corpus, person: User, prefix: str) -> Iterator[tuple[int, OpenWord]]:
     """Reads ever more of the most frequent words, and yields those that no rarer one can pass."""
-    settled = _settled(corpus, person)
+    settled = _settled(corpus, person, prefix)
     # Adding 0 makes SQLite read the table in one pass instead of row by row through an index.
     types = WordType.objects.alias(of=F("corpus") + 0).filter(of=corpus.pk)
     if prefix:
@@ -124,8 +129,8 @@ def _ranked(corpus: Corpus, person: User, prefix: str) -> Iterator[tuple[int, Op
         size, ceiling = size * 10, floor
 
 
-def _reviewable(corpus: Corpus, person: User, words: dict[int, OpenWord]) -> Iterator[OpenWord]:
-    tokens = open_tokens(corpus, person).filter(word_type=OuterRef("pk"))
+def _reviewable(tokens: QuerySet[Token], words: dict[int, OpenWord]) -> Iterator[OpenWord]:
+    tokens = tokens.filter(word_type=OuterRef("pk"))
     # From the end, since work tends to begin at the start of the text.
     last = Subquery(tokens.order_by("-message", "-position").values("pk")[:1])
     ids = WordType.objects.filter(pk__in=list(words)).annotate(last=last).values_list("last")
