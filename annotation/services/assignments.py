@@ -1,5 +1,6 @@
 """Hands out passages under leases, so that two people never get the same work by accident."""
 
+import threading
 from collections.abc import Collection
 from datetime import timedelta
 
@@ -12,17 +13,21 @@ from annotation.selectors.open_work import candidates, rivals
 
 LEASE = timedelta(hours=2)
 RENEW_EVERY = timedelta(minutes=5)
+# People who ask at once would all find the same passage, and all but one would search again.
+_searching = threading.Lock()
 
 
 def next_passage(corpus: Corpus, person: User, after: Passage | None = None) -> Passage | None:
     """Lease the person's next passage other than `after`. Asking again gives the same one."""
     passed = [after.pk] if after else []
-    # The search takes no lock, so that it never delays a save; `_lease` decides each race.
-    for group in candidates(corpus, person):
-        while passage := group.exclude(pk__in=passed).first():
-            if rivals(passage, person) == [] and _lease(passage, person):
-                return passage
-            passed.append(passage.pk)
+    # The search locks nothing in the database, so that it never delays a save. `_lease` decides
+    # the races that are left, such as those with another web server.
+    with _searching:
+        for group in candidates(corpus, person):
+            while passage := group.exclude(pk__in=passed).first():
+                if rivals(passage, person) == [] and _lease(passage, person):
+                    return passage
+                passed.append(passage.pk)
     return None
 
 

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 
 import pytest
 from django.db import connection
@@ -115,7 +116,9 @@ def test_held_out_passages_come_at_a_steady_rate_in_random_order(corpus, make, a
 
 
 @pytest.mark.django_db(transaction=True)
-def test_people_who_ask_at_once_get_different_passages(corpus, make):
+def test_people_who_ask_at_once_get_different_passages(corpus, make, monkeypatch):
+    # As on separate web servers.
+    monkeypatch.setattr("annotation.services.assignments._searching", nullcontext())
     make(8)
     people = [person(f"p{number}", corpus, Role.ANNOTATOR) for number in range(8)]
 
