@@ -9,7 +9,7 @@ from typing import Any
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.db.models import Q
+from django.db.models import F
 
 from annotation.jobs.attempt import Attempt, Superseded
 from annotation.jobs.fitting import stage
@@ -45,10 +45,12 @@ def run(attempt: Attempt) -> None:
 def _passages(attempt: Attempt, documents: set[int]) -> tuple[list[Passage], Passage | None]:
     """This chunk's passages, and the first of the next chunk."""
     document, position = attempt.params["document"], attempt.params["position"]
-    onward = Q(document=document, position__gte=position) | Q(document__gt=document)
     taken: list[Passage] = []
     tokens = 0
-    passages = attempt.corpus.passages.filter(onward).order_by("document", "position")
+    # Adding 0 keeps SQLite from sorting all of the corpus's passages for each chunk.
+    own = Passage.objects.alias(of=F("corpus") + 0).filter(of=attempt.corpus.pk)
+    onward = own.filter(document__gte=document).exclude(document=document, position__lt=position)
+    passages = onward.order_by("document", "position")
     for index, passage in enumerate(passages[: CHUNK_PASSAGES + 1]):
         if tokens >= CHUNK_TOKENS or index == CHUNK_PASSAGES:
             return taken, passage
