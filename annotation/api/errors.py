@@ -33,10 +33,10 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, OperationalError):
         message = f"The database is not available: {str(error).splitlines()[0]}."
         return Response(error_body("unavailable", message), status=503)
+    if isinstance(error, PermissionDenied):
+        return Response(error_body("role_needed", str(error)), status=403)
     if isinstance(error, Http404):
         error = exceptions.NotFound()
-    elif isinstance(error, PermissionDenied):
-        error = exceptions.PermissionDenied(*error.args)
     response = exception_handler(error, context)
     if response and isinstance(error, exceptions.ValidationError):
         response.data = error_body("invalid", _first_problem(error.detail), error.detail)

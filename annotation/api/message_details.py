@@ -2,6 +2,7 @@
 
 from typing import TypedDict
 
+from django.shortcuts import get_object_or_404
 from drf_spectacular.plumbing import resolve_type_hint
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -11,7 +12,8 @@ from rest_framework.response import Response
 
 from annotation.api.request import validated
 from annotation.api.versions import Queued, message_for
-from annotation.models import Comment
+from annotation.models import Comment, Role
+from annotation.policies import corpus_for
 from annotation.selectors.comments import CommentShown, comment_shown
 from annotation.selectors.editor_panel import (
     GoldExample,
@@ -22,6 +24,7 @@ from annotation.selectors.editor_panel import (
 from annotation.selectors.proposals import Proposal
 from annotation.services.editing import add_comment
 from annotation.services.editor_suggestions import propose_merged
+from annotation.services.questions import answer
 
 
 class Span(serializers.Serializer):
@@ -30,9 +33,12 @@ class Span(serializers.Serializer):
 
 
 class NewComment(Queued):
-    kind = serializers.ChoiceField([Comment.Kind.NOTE.value, Comment.Kind.QUESTION.value])
+    kind = serializers.ChoiceField(Comment.Kind.values)
     text = serializers.CharField(max_length=5000)
     token = serializers.IntegerField(min_value=0, allow_null=True, default=None)
+    answers = serializers.IntegerField(
+        min_value=1, max_value=2**63 - 1, allow_null=True, default=None, help_text="A question's id"
+    )
 
 
 class MergedSuggestion(TypedDict):
@@ -67,8 +73,13 @@ def history(request: Request, slug: str, pk: int) -> Response:
 @extend_schema(request=NewComment, responses={200: resolve_type_hint(CommentShown)})
 @api_view(["POST"])
 def comments(request: Request, slug: str, pk: int) -> Response:
-    """Leave a note on the message, or a question for the curator."""
+    """Leave a note on the message or a question for the curator; as a curator, answer one."""
     _, person, message = message_for(request, slug, pk)
     data = validated(NewComment, request.data, person=person)
     data.pop("person", None)
-    return Response(comment_shown(add_comment(message, person, **data)))
+    asked = data.pop("answers")
+    if data["kind"] != Comment.Kind.ANSWER:
+        return Response(comment_shown(add_comment(message, person, **data)))
+    corpus_for(person, slug, Role.CURATOR)
+    question = get_object_or_404(message.comments, pk=asked, kind=Comment.Kind.QUESTION)
+    return Response(comment_shown(answer(question, person, data["text"], data["request_id"])))

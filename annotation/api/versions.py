@@ -84,6 +84,9 @@ class VersionSerializer(Queued):
     capacity = serializers.ChoiceField(
         [Capacity.ANNOTATOR.value, Capacity.CURATOR.value], default=Capacity.ANNOTATOR.value
     )
+    original = Text(
+        required=False, help_text="The message's text as shown; refused if it was redacted since"
+    )
     restores = serializers.BooleanField(
         default=False, help_text="An undo: units get back the records that they had"
     )
@@ -100,7 +103,9 @@ def message_for(request: Request, slug: str, pk: int) -> tuple[Corpus, User, Mes
     return corpus, sender(request), found
 
 
-@extend_schema(request=VersionSerializer, responses={200: Saved, 409: ErrorSerializer})
+@extend_schema(
+    request=VersionSerializer, responses={200: Saved, 409: ErrorSerializer, 410: ErrorSerializer}
+)
 @api_view(["PUT"])
 def save(request: Request, slug: str, pk: int) -> Response:
     """Save all units of a message. If it has changed meanwhile, 409 gives its current state."""
@@ -108,6 +113,10 @@ def save(request: Request, slug: str, pk: int) -> Response:
     data = validated(VersionSerializer, request.data, person=person)
     if data["capacity"] == Capacity.CURATOR:
         corpus_for(person, slug, Role.CURATOR)
+    # A redaction makes no revision, so the base alone would let the old words back in.
+    if data.get("original", message.text) != message.text:
+        reason = "This message was redacted since you opened it. Discard this and edit it again."
+        return Response(error_body("redacted", reason), status=410)
     edit = Edit(
         message_id=message.pk,
         units=tuple(map(StoredUnit.from_json, data["units"])),

@@ -15,6 +15,7 @@ class CommentShown(TypedDict):
     kind: str
     author: str
     token: int | None
+    answers: int | None
     text: str
     created: str
 
@@ -39,6 +40,7 @@ def comment_shown(comment: Comment) -> CommentShown:
         "kind": comment.kind,
         "author": comment.author.username,
         "token": comment.token,
+        "answers": comment.answers_id,
         "text": comment.text,
         "created": comment.created.isoformat(),
     }

@@ -1,11 +1,11 @@
-"""The word forms that a manager should see before redacting a word."""
+"""The word forms that a manager should see before redacting a word, and the last redaction."""
 
 from dataclasses import dataclass
 
-from django.db.models import Count
+from django.db.models import Count, Max
 
 from annotation.formats.privacy import redact_text
-from annotation.models import Corpus, Unit, word_key
+from annotation.models import Corpus, Job, Unit, word_key
 
 SHOWN_FORMS = 100
 
@@ -19,6 +19,12 @@ class Forms:
     spellings: list[tuple[str, int]]
     """They were normalized as the word."""
     containing: list[tuple[str, int]]
+
+
+def latest_redaction(corpus: Corpus) -> int:
+    """A number that grows with each one, so that a browser can drop what it kept from before."""
+    ended = corpus.jobs.filter(kind=Job.Kind.REDACT, ended__isnull=False)
+    return ended.aggregate(latest=Max("pk", default=0))["latest"]
 
 
 def related_forms(corpus: Corpus, person_id: int, word: str) -> Forms:

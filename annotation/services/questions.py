@@ -1,24 +1,27 @@
 """Answers annotators' questions."""
 
+from uuid import UUID, uuid4
+
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.utils import timezone
 
 from annotation.errors import Refusal
 from annotation.models import Capacity, Comment, Corpus
 from annotation.selectors.curation import answers_for, readable
 from annotation.services.assignments import withdraw
+from annotation.services.editing import add_comment
 
 
-def answer(question: Comment, curator: User, text: str) -> Comment:
+@transaction.atomic
+def answer(question: Comment, curator: User, text: str, request_id: UUID | None = None) -> Comment:
+    """A repeated request gets the answer that it made the first time."""
     if not readable(curator, [question]):
         raise Refusal("You cannot read this question yet.")
-    return question.replies.create(
-        message=question.message,
-        author=curator,
-        kind=Comment.Kind.ANSWER,
-        token=question.token,
-        text=text,
-    )
+    kind, token = Comment.Kind.ANSWER, question.token
+    comment = add_comment(question.message, curator, request_id or uuid4(), kind, text, token)
+    question.replies.add(comment)
+    return comment
 
 
 def stay_out_to_read(question: Comment, curator: User) -> None:

@@ -27,7 +27,9 @@ def queue(request: SignedIn, slug: str) -> HttpResponse:
     for item in items:
         by_passage.setdefault(item.passage, Counter())[str(item.reason.label)] += 1
     first = corpus.passages.filter(pk__in=list(by_passage)[:PASSAGES]).select_related("document")
-    asked = open_questions(corpus).select_related("author", "message__passage", "message__document")
+    asked = open_questions(corpus).select_related(
+        "author", "message__passage", "message__document", "message__gold"
+    )
     page = Paginator(asked, QUESTIONS).get_page(request.GET.get("page"))
     can_read = readable(person, list(page))
     own = person.versions.filter(

@@ -7,10 +7,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
-from annotation.models import Corpus, Document, Passage
+from annotation.models import Corpus, Passage
 from annotation.policies import corpus_for
 from annotation.selectors.editor_feed import first_unfinished
 from annotation.selectors.guidelines import guidelines_html
+from annotation.selectors.redaction import latest_redaction
 from annotation.services.editor_suggestions import prepare
 from annotation.views.request import SignedIn
 
@@ -39,6 +40,7 @@ def editor_context(request: SignedIn, corpus: Corpus, passage: Passage) -> dict[
         "corpus": corpus,
         "passage": passage,
         "guidelines": guidelines_html(corpus),
+        "redaction": latest_redaction(corpus),
         "urls": urls,
     }
 
@@ -53,7 +55,7 @@ def passage(request: SignedIn, slug: str, pk: int) -> HttpResponse:
 
 def document(request: SignedIn, slug: str, pk: int) -> HttpResponse:
     corpus = corpus_for(request.user, slug)
-    found = get_object_or_404(corpus.documents, pk=pk, state=Document.State.READY)
+    found = get_object_or_404(corpus.documents.ready(), pk=pk)
     if start := first_unfinished(corpus, found):
         return redirect("passage", slug, start.pk)
     raise Http404("This document has no text.")

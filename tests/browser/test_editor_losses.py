@@ -6,7 +6,9 @@ import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from annotation.models import Revision
+from annotation.jobs.runner import run_job
+from annotation.models import Job, Revision, Role, Suggestion
+from annotation.services.jobs import enqueue
 from tests.browser.editing import (
     cursor,
     gold,
@@ -217,3 +219,96 @@ def test_a_message_is_a_script(open_as, annotator, corpus):
     expect(targets(page, message).first).to_have_text(script)
     assert page.locator("main :is(script, img)").count() == 0
     assert not dialogs
+
+
+def test_any_page_sends_what_the_editor_left(open_as, annotator, chat):
+    page = open_editor(open_as, annotator, chat[0])
+    page.context.route("**/version/", lambda route: route.abort())
+    page.context.set_offline(True)
+    write(page, "hallo\tzusammen\n\n")
+    context = page.context
+    page.close()
+    context.set_offline(False)
+    page = context.new_page()
+    page.goto("/")
+    expect(page.locator("#leftovers")).to_contain_text("the server does not answer: 3 edits")
+    context.unroute("**/version/")
+    expect(page.locator("#leftovers")).to_contain_text("Saved just now: 3 edits")
+    assert gold(chat[0]) == [("hoi", "hallo"), ("zäme", "zusammen")]
+
+
+def test_a_refused_save_is_kept_and_can_be_tried_again(open_as, annotator, corpus, chat):
+    page = open_editor(
+        open_as, annotator, chat[0], permissions=["clipboard-read", "clipboard-write"]
+    )
+    corpus.memberships.filter(person=annotator).delete()
+    write(page, "hallo\tzusammen\n\n")
+    expect(page.locator("#save-state")).to_have_text("1 message not saved")
+    page.goto("/")
+    page.get_by_role("button", name="Copy").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()") == "hallo · zusammen (finished)"
+    corpus.memberships.create(person=annotator, role=Role.ANNOTATOR)
+    page.get_by_role("button", name="Try again").click()
+    assert awaited_gold(chat[0]) == [("hoi", "hallo"), ("zäme", "zusammen")]
+
+
+STORED = """async () => {
+  const { outboxStore } = await import("/static/js/outbox/storage.js");
+  const entries = await outboxStore(document.body.dataset.account).all();
+  return JSON.stringify([entries, { ...localStorage }, { ...sessionStorage }]);
+}"""
+
+
+def test_a_redacted_word_leaves_the_browser_and_does_not_come_back(open_as, annotator, corpus):
+    first, _ = import_text(corpus, "hoi vreni\nmerci vreni\n")
+    page = open_editor(open_as, annotator, first)
+    page.route("**/version/", lambda route: route.abort())
+    write(page, "hallo\tVreni\n\ndanke\tVreni")
+    assert "Vreni" in page.evaluate(STORED)
+    run_job(enqueue(Job.Kind.REDACT, corpus, {"words": ["vreni"]}, announce=False).pk)
+    page.unroute("**/version/")
+    expect(page.locator("#parked .notice")).to_contain_text(["redacted since"] * 2)
+    page.reload()
+    ready(page)
+    assert "vreni" not in page.evaluate(STORED).lower()
+    assert not Revision.objects.exists()
+
+
+def test_a_slow_save_does_not_bring_the_finished_passage_back(open_as, annotator, corpus):
+    (first,), (second,), (third,) = (
+        import_text(corpus, text, f"{text}.txt") for text in ("hoi", "merci", "tschau")
+    )
+    page = open_editor(open_as, annotator, first)
+    with page.expect_response("**/next/"):
+        write(page, "hallo\n")
+    held = []
+    page.route("**/version/", lambda route: held.append(route), times=1)
+    page.route("**/version/", lambda route: held.append(route), times=1)
+    write(page, "salü\n\n")
+    expect(cursor(page)).to_have_text("merci")
+    for at in range(2):
+        while len(held) <= at:
+            page.wait_for_timeout(20)
+        page.wait_for_timeout(300)
+        held[at].continue_()
+    saved(page)
+    write(page, "danke\n\n")
+    expect(cursor(page)).to_have_text(third.text)
+    assert gold(second) == [("merci", "danke")]
+
+
+def test_a_model_that_does_not_load_is_not_waited_for(open_as, annotator, corpus, chat):
+    import_text(corpus, "hoi\thallo\n", "gold.tsv", split="train")
+    train(corpus)
+    Suggestion.objects.all().delete()
+    corpus.model_versions.update(folder="models/missing")
+    page = open_editor(open_as, annotator, chat[0])
+    expect(page.locator("#model")).to_have_text("waiting for model 1")
+    page.clock.install()
+    for _ in range(100):
+        if page.locator("#overdue").is_hidden():
+            page.clock.fast_forward(8000)
+            page.wait_for_timeout(100)
+    expect(page.locator("#model")).to_have_text("model 1 does not answer")
+    expect(targets(page, chat[0])).to_have_text(["hallo", "zäme"])

@@ -5,8 +5,10 @@ from urllib.parse import urlsplit
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.editing import cursor, press, ready, saved
-from tests.cast import PASSWORD, import_text
+from annotation.models import Role
+from annotation.selectors.curation import answers_for, open_questions
+from tests.browser.editing import cursor, open_editor, press, ready, saved
+from tests.cast import PASSWORD, import_text, person
 
 
 def join(open_as, managing, name, role):
@@ -98,3 +100,25 @@ def test_two_annotators_and_a_curator_produce_gold(open_as, corpus, manager):
         ["am", "am"],
         ["summer fäscht", "Sommerfest"],
     ]
+
+
+def test_a_curator_answers_a_question_in_the_editor(open_as, corpus, annotator):
+    (message,) = import_text(corpus, "i gseh di")
+    corpus.passages.update(blind=True)
+    asking = open_editor(open_as, annotator, message)
+    expect(asking.locator("#blind")).to_be_visible()
+    asking.keyboard.type("?Dich or die?\n")
+    expect(asking.locator("#thread .comment")).to_have_count(1)
+    saved(asking)
+
+    page = open_as(person("cora", corpus, Role.CURATOR), "/c/chats/curation/")
+    page.get_by_role("link", name="In context").click()
+    ready(page)
+    expect(page.locator("#blind")).to_be_hidden()
+    page.get_by_role("button", name="Answer").click()
+    page.keyboard.type("Dich.\n")
+    expect(page.locator("#thread .comment")).to_have_text(["Dich or die?", "Dich."])
+    expect(page.get_by_role("button", name="Answer")).to_have_count(0)
+    saved(page)
+    assert [answer.text for answer in answers_for(corpus, annotator)] == ["Dich."]
+    assert not open_questions(corpus)

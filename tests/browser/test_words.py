@@ -123,6 +123,45 @@ def test_a_conflict_keeps_what_was_typed(open_as, annotator, colleague, messages
     assert decided()[:6] == ["deine", *["dich"] * 4, "sehe"]
 
 
+def test_a_value_for_a_line_that_someone_else_took_is_shown(
+    open_as, annotator, colleague, messages
+):
+    page = open_as(annotator, REVIEW)
+    read(page)
+    page.keyboard.type("deine\n")
+    annotate(colleague, messages[0], None, "sehe", None, None, state=State.DRAFT)
+    press(page, "Enter")
+    expect(page.locator("#problem li")).to_have_text(re.compile(r"deine in .*gseh di 0"))
+
+
+def test_a_decision_outlives_its_tab(open_as, annotator, messages):
+    page = open_as(annotator, REVIEW)
+    read(page)
+    page.route("**/decisions/", lambda route: route.abort())
+    page.keyboard.type("deine\n\n")
+    expect(page.locator("#problem")).to_contain_text("does not answer")
+    other = page.context.new_page()
+    page.close()
+    other.goto(REVIEW)
+    expect(other.locator("tr.line")).to_have_count(3)
+    assert decided() == ["deine", *["dich"] * 19]
+
+
+def test_neither_skipping_nor_undoing_drops_a_typed_value_unasked(open_as, annotator, messages):
+    page = open_as(annotator, REVIEW)
+    read(page)
+    press(page, "Enter")
+    expect(page.locator("tr.line")).to_have_count(3)
+    read(page)
+    page.keyboard.type("deine\n")
+    press(page, "PageDown")  # Playwright answers no.
+    press(page, "Control+z")
+    expect(page.locator("tr.line")).to_have_count(20)
+    read(page)
+    press(page, "Enter")
+    expect(page.locator("tr.line .value")).to_have_text(["deine", "dich", "dich"])
+
+
 def test_dismissing_a_finding_keeps_the_page(open_as, annotator, messages):
     page = open_as(annotator, "/c/chats/consistency/")
     page.get_by_role("button", name="It is right").click()

@@ -36,11 +36,12 @@ const lookUp = (route, parameter) => (session, editor) => {
 };
 
 /** @param {string} kind @returns {Command} */
-const comment = (kind) => async (session, editor) => {
+const comment = (kind) => async (session, editor, question) => {
   const { passage, message, token } = session;
   const text = await askInDialog(`${kind}-dialog`);
   if (!text) return;
-  editor.saving.comment(passage, message, { kind, text, token });
+  const answers = kind === "answer" ? Number(question) : null;
+  editor.saving.comment(passage, message, { kind, text, token, answers });
   editor.screen.details.open("comments");
   editor.draw(false);
 };
@@ -108,13 +109,14 @@ export const COMMANDS = {
   undo: (_, editor) => editor.undo(-1),
   redo: (_, editor) => editor.undo(1),
   restore: (session, { screen }, index) => session.restore(screen.details.history[Number(index)]),
-  keepMine: (_, editor, chain) => editor.saving.keepMine(chain),
+  keepMine: (_, editor, chain) => editor.outbox.insist(chain),
   giveUp: (_, editor, chain) => editor.giveUp(chain),
   more: (_, editor) => editor.tell(DOT_MENU),
   review: lookUp("review", "word"),
   concordance: lookUp("concordance", "q"),
   ask: comment("question"),
   note: comment("note"),
+  answer: comment("answer"),
   async language(session, editor) {
     const language = await askInDialog("language-dialog", session.message.language);
     if (language !== undefined) session.setLanguage(language);

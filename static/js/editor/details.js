@@ -1,11 +1,10 @@
 /** The lower part of the side panel: gold examples, comments, history and guidelines. */
 
 import { element, find } from "../dom.js";
-import { wording } from "./grid.js";
-import { sourceOf } from "./units.js";
+import { sourceOf, wording } from "./units.js";
 
 /** @import {Server} from "./server.js" */
-/** @import {Message, Unit, Version} from "./types.js" */
+/** @import {Comment, Message, Unit, Version} from "./types.js" */
 /** @typedef {Version & {author: string, capacity: string, created: string}} PastVersion */
 /** @typedef {Record<"before" | "source" | "after" | "target", string> & Record<"passage" | "message" | "token", number>} Example */
 
@@ -35,6 +34,13 @@ export class Details {
     }
   }
 
+  /** The open questions, if this person curates. @param {Message} message */
+  answerable({ comments }) {
+    if (!("curates" in this.server.data)) return [];
+    const answered = new Set(comments.map(({ answers }) => answers));
+    return comments.filter(({ id, kind }) => id && kind === "question" && !answered.has(id));
+  }
+
   /** @param {Message} message @param {Unit} unit */
   draw(message, unit) {
     /** @type {Record<string, unknown>} */
@@ -47,7 +53,8 @@ export class Details {
     if (count.textContent !== `${message.comments.length || ""}`) {
       count.textContent = `${message.comments.length || ""}`;
     }
-    if (this.tab === "comments") find("#thread").replaceChildren(...thread(message));
+    if (this.tab === "comments")
+      find("#thread").replaceChildren(...thread(message, this.answerable(message)));
     if (this.tab === "examples")
       this.#later("No other gold has this spelling yet.", () => this.#examples(message, unit));
     if (this.tab === "history")
@@ -103,15 +110,19 @@ export class Details {
 /** @param {string} text */
 const hint = (text) => element("p", { class: "hint" }, text);
 
-/** @param {Message} message */
-function thread(message) {
-  const comments = message.comments.map(({ author, kind, token, text, created }) => {
+/** @param {Message} message @param {Comment[]} answerable */
+function thread(message, answerable) {
+  const comments = message.comments.map((comment) => {
+    const { id, author, kind, token, text, created } = comment;
     const word =
       token === null ? "" : ` on “${sourceOf(message, { start: token, end: token + 1 })}”`;
     const byline = hint(
       `${author ? `${author} · ` : ""}${kind}${word} · ${WHEN.format(new Date(created))}`,
     );
-    return element("article", {}, byline, element("p", { class: "comment" }, text));
+    const command = { "data-command": "answer", "data-value": String(id) };
+    const answer = element("button", { type: "button", class: "small", ...command }, "Answer");
+    const header = element("header", {}, byline, answerable.includes(comment) ? answer : "");
+    return element("article", {}, header, element("p", { class: "comment" }, text));
   });
   return comments.length ? comments : [hint("Nobody has commented on this message.")];
 }

@@ -1,18 +1,19 @@
 /** Ties the parts together: an edit is applied, drawn, remembered for undo, and sent. */
 
+import { CONFLICT, Outbox } from "../outbox/outbox.js";
+import { send } from "../outbox/sending.js";
+import { keepsake, outboxStore } from "../outbox/storage.js";
 import { Attention } from "./attention.js";
 import { Feed, taught } from "./feed.js";
-import { Outbox } from "./outbox.js";
 import { adopt } from "./passages.js";
 import { chainOf, Saving } from "./saving.js";
 import { painted, Screen } from "./screen.js";
 import { Session } from "./session.js";
-import { keepsake, outboxStore } from "./storage.js";
 import { Travel } from "./travel.js";
 import { UndoStack } from "./undo.js";
 import { proposalFor, sameWork, versionOf } from "./units.js";
 
-/** @import {Entry} from "./outbox.js" */
+/** @import {Entry} from "../outbox/outbox.js" */
 /** @import {Server} from "./server.js" */
 /** @import {Message, Passage, Place, Version} from "./types.js" */
 
@@ -30,7 +31,7 @@ export class Editor {
   /** @param {Server} server @param {string} account Names this person's data in the browser. */
   constructor(server, account) {
     this.server = server;
-    this.outbox = new Outbox(outboxStore(account), (entry) => server.send(entry), {
+    this.outbox = new Outbox(outboxStore(account), send, {
       acknowledged: (entry, answer) => this.#acknowledged(entry, answer),
       changed: () => this.#outboxChanged(),
       idle: painted,
@@ -44,8 +45,12 @@ export class Editor {
     });
     this.screen = new Screen(server, this.outbox);
     this.travel = new Travel(this);
-    this.keptSteps = keepsake("sessionStorage", `undo-${account}-${server.url("passage")}`);
-    this.keptTyping = keepsake("localStorage", `typing-${account}-${server.url("passage")}`);
+    const [owner, redaction] = [
+      `${account}-${server.url("passage")}`,
+      Number(server.data.redaction),
+    ];
+    this.keptSteps = keepsake("sessionStorage", `undo-${owner}`, redaction);
+    this.keptTyping = keepsake("localStorage", `typing-${owner}`, redaction);
     this.steps = new UndoStack(this.keptSteps.read());
   }
 
@@ -84,6 +89,7 @@ export class Editor {
     const step = {
       passage: passage.id,
       message: message.id,
+      original: message.text,
       token,
       before,
       after: versionOf(message),
@@ -108,7 +114,8 @@ export class Editor {
     const words = this.#lessons.get(entry.id);
     this.#lessons.delete(entry.id);
     if (words?.length) this.feed.learn(words);
-    if (words) this.feed.prefetch();
+    // While saves of the passage before are under way, that one would be handed out again.
+    if (words && entry.passage === this.feed.current?.id) this.feed.prefetch();
     this.feed.noticeModel(model);
     if (this.session) this.screen.details.draw(this.session.message, this.session.unit);
   }
@@ -137,9 +144,10 @@ export class Editor {
     const [failure, mine] = [this.outbox.parked.get(chain), this.outbox.last(chain)];
     const passage = this.feed.passages.find(({ id }) => id === mine?.passage);
     const message = passage?.messages.find((other) => chainOf(other) === chain);
-    if (message && failure?.status === 409) adopt(message, failure.details);
+    if (message && failure?.status === CONFLICT) adopt(message, failure.details);
     this.outbox.resolve(chain);
-    if (passage && failure?.status !== 409) this.travel.to(passage.id, { message: mine?.message });
+    if (passage && failure?.status !== CONFLICT)
+      this.travel.to(passage.id, { message: mine?.message });
   }
 
   /** @param {number} direction Back is -1. */
@@ -152,7 +160,8 @@ export class Editor {
     if (step.passage === this.session?.passage.id) this.session.go(place);
     else if (!(await this.travel.to(step.passage, place))) return;
     const session = /** @type {Session} */ (this.session);
-    if (session.message.id !== step.message || !sameWork(session.message, expected)) {
+    const { id, text } = session.message;
+    if (id !== step.message || text !== step.original || !sameWork(session.message, expected)) {
       next.drop();
       return this.tell(`This message was changed elsewhere since, so there is no ${name} here.`);
     }

@@ -18,6 +18,8 @@ import { sameSpan, sourceOf, suggested } from "./units.js";
 
 const FIRST_POLL_MS = 120;
 const LONGEST_POLL_MS = 8000;
+/** A worker that has just started loads a model in less. */
+const OVERDUE_MS = 15000;
 
 export class Feed {
   /** @type {Passage | undefined} */
@@ -99,9 +101,14 @@ export class Feed {
     if (this.#polling) return;
     this.#polling = true;
     const pending = () => this.passages.filter((passage) => passage.pending);
+    let waited = 0;
     for (let wait = FIRST_POLL_MS; pending().length; wait = Math.min(1.4 * wait, LONGEST_POLL_MS)) {
       await new Promise((resolve) => setTimeout(resolve, wait));
-      for (const passage of pending()) await this.refresh(passage);
+      waited += wait;
+      for (const passage of pending()) {
+        passage.overdue = waited > OVERDUE_MS;
+        await this.refresh(passage);
+      }
     }
     this.#polling = false;
   }
@@ -120,6 +127,7 @@ export class Feed {
       /** @type {Passage<FedMessage>} */
       const fed = await this.server.get("passage", passage.id);
       Object.assign(passage, { model: fed.model, pending: fed.pending });
+      passage.overdue &&= fed.pending;
       const changed = passage.messages.filter((message) => {
         const news = fed.messages.find((other) => other.id === message.id);
         return news && this.#take(message, news);

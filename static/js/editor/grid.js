@@ -3,7 +3,7 @@
 import { element, find } from "../dom.js";
 import { doubtOf } from "./doubts.js";
 import { changedRuns } from "./letters.js";
-import { isProtected, shownValue, sourceOf } from "./units.js";
+import { isProtected, shownValue, sourceOf, wording } from "./units.js";
 
 /** @import {Session} from "./session.js" */
 /** @import {Line, Message, Passage, Place, Unit} from "./types.js" */
@@ -194,9 +194,6 @@ function answersSideBySide(message, unit) {
     element("span", { class: "answer" }, element("kbd", {}, `${index + 1}`), wording(answer)),
   );
 }
-
-/** Units as one line, with a dot where one ends and the next begins. @param {Unit[]} units */
-export const wording = (units) => units.map(({ target }) => (target ?? "…") || "∅").join(" · ");
 
 /** @param {Message} message @param {boolean} parked @returns {[string, string][]} */
 function badgesOf(message, parked) {

@@ -2,8 +2,8 @@
 
 import { element, find } from "../dom.js";
 import { doubtOf, REASONS } from "./doubts.js";
-import { marked, wording } from "./grid.js";
-import { disputeAt, isProtected, proposalFor, shownValue, sourceOf } from "./units.js";
+import { marked } from "./grid.js";
+import { disputeAt, isProtected, proposalFor, shownValue, sourceOf, wording } from "./units.js";
 
 /** @import {Candidate, Message, Unit} from "./types.js" */
 

@@ -1,10 +1,10 @@
-/** Turns edits and comments into the outbox's requests, and settles the ones that were parked. */
+/** Turns edits and comments into the outbox's requests. */
 
 import { requestId } from "../api.js";
 import { adopt } from "./passages.js";
 import { forSaving } from "./units.js";
 
-/** @import {Entry, Outbox} from "./outbox.js" */
+/** @import {Entry, Outbox} from "../outbox/outbox.js" */
 /** @import {Server} from "./server.js" */
 /** @import {Comment, Message, Passage, SavedVersion} from "./types.js" */
 
@@ -29,6 +29,7 @@ export class Saving {
       base_revision: message.revision,
       follows: this.outbox.last(chain)?.id,
       ...{ state, language, capacity, restores },
+      original: message.text,
       units: forSaving(message.units),
       active_ms: Math.round(message.activeMs),
     };
@@ -38,7 +39,7 @@ export class Saving {
 
   /**
    * @param {Passage} passage @param {Message} message
-   * @param {Pick<Comment, "kind" | "text" | "token">} comment
+   * @param {Pick<Comment, "kind" | "text" | "token" | "answers">} comment
    */
   comment(passage, message, comment) {
     const request = this.#request(passage, message, "POST", "comments", comment);
@@ -53,7 +54,8 @@ export class Saving {
   #request(passage, message, method, route, fields) {
     const id = requestId();
     const body = { ...fields, request_id: id, person: this.server.person };
-    const place = { passage: passage.id, message: message.id, tokens: message.tokens };
+    const page = this.server.url("page", passage.id, { message: message.id });
+    const place = { passage: passage.id, message: message.id, source: message.text, page };
     return { id, method, url: this.server.url(route, message.id), body, ...place };
   }
 
@@ -79,15 +81,5 @@ export class Saving {
       const comment = { ...body, author: "you", created: new Date(order).toISOString() };
       message.comments = [...message.comments, comment];
     }
-  }
-
-  /** Save the parked state over whatever the server has now. @param {string} chain */
-  keepMine(chain) {
-    const mine = this.outbox.last(chain);
-    if (!mine) return;
-    const id = requestId();
-    const base_revision = this.outbox.parked.get(chain)?.details.revision;
-    const body = { ...mine.body, request_id: id, base_revision, follows: null, restores: true };
-    this.outbox.resolve(chain, { ...mine, id, body });
   }
 }

@@ -1,6 +1,7 @@
 /** Brings the page in line with the session. */
 
 import { find } from "../dom.js";
+import { Parked } from "../outbox/parked.js";
 import { Details } from "./details.js";
 import { Grid } from "./grid.js";
 import { Panel } from "./panel.js";
@@ -8,7 +9,7 @@ import { chainOf } from "./saving.js";
 import { Status, say } from "./status.js";
 import { Typing } from "./typing.js";
 
-/** @import {Outbox} from "./outbox.js" */
+/** @import {Outbox} from "../outbox/outbox.js" */
 /** @import {Server} from "./server.js" */
 /** @import {Session} from "./session.js" */
 /** @import {Message} from "./types.js" */
@@ -27,6 +28,7 @@ export class Screen {
   grid = new Grid();
   panel = new Panel();
   status = new Status();
+  parked = new Parked(find("#parked"), false);
   /** @type {Session | undefined} */
   #session;
 
@@ -70,6 +72,6 @@ export class Screen {
 
   drawSaving() {
     this.status.drawSaving(this.outbox);
-    this.status.drawParked(this.outbox);
+    this.parked.draw(this.outbox);
   }
 }

@@ -2,13 +2,9 @@
 
 import { request } from "../api.js";
 
-/** @import {Entry} from "./outbox.js" */
 /** @import {Place} from "./types.js" */
 
 const READ_MS = 8000;
-const SAVE_MS = 30000;
-/** Browsers let 64 KiB of requests outlive their page. */
-const KEEPALIVE_CHARACTERS = 20000;
 
 export class Server {
   /** @param {DOMStringMap} data */
@@ -35,12 +31,6 @@ export class Server {
   /** @param {string} route @param {number} id @param {unknown} [body] */
   post(route, id, body) {
     return request("POST", this.url(route, id), body, { signal: AbortSignal.timeout(READ_MS) });
-  }
-
-  /** @param {Entry} entry */
-  send({ method, url, body }) {
-    const keepalive = JSON.stringify(body).length < KEEPALIVE_CHARACTERS;
-    return request(method, url, body, { keepalive, signal: AbortSignal.timeout(SAVE_MS) });
   }
 }
 

@@ -1,9 +1,8 @@
-/** The bar above the text: where one is, whether all is saved, and what needs a decision. */
+/** The bar above the text: where one is, who suggests, and whether all is saved. */
 
-import { element, find } from "../dom.js";
-import { wording } from "./grid.js";
+import { find } from "../dom.js";
 
-/** @import {Entry, Failure, Outbox} from "./outbox.js" */
+/** @import {Outbox} from "../outbox/outbox.js" */
 /** @import {Session} from "./session.js" */
 
 /** A save usually takes less, and a word that flickers with every key would distract. */
@@ -20,7 +19,6 @@ const show = (node, shown) => node.toggleAttribute("hidden", !shown);
 export class Status {
   #state = find("#save-state");
   #slow = 0;
-  #drawn = "";
 
   /** @param {Session} session */
   drawPlace({ passage, messages, message }) {
@@ -31,10 +29,14 @@ export class Status {
     const progress = /** @type {HTMLProgressElement} */ (find("#progress"));
     if (progress.value !== done / messages.length) progress.value = done / messages.length;
     const model = passage.model === null ? "no model yet" : `model ${passage.model}`;
-    const suggestions = passage.pending ? `waiting for ${model}` : model;
+    const overdue = passage.pending && Boolean(passage.overdue);
+    const waiting = overdue ? `${model} does not answer` : `waiting for ${model}`;
+    const suggestions = passage.pending ? waiting : model;
+    const annotating = message.capacity !== "curator";
+    show(find("#overdue"), overdue);
     say(find("#model"), passage.blind ? "no suggestions" : suggestions);
-    show(find("#blind"), passage.blind);
-    show(find("#leased"), passage.leased_to.length > 0 && message.capacity !== "curator");
+    show(find("#blind"), passage.blind && annotating);
+    show(find("#leased"), passage.leased_to.length > 0 && annotating);
     say(find("#leased b"), passage.leased_to.join(" and "));
   }
 
@@ -58,47 +60,4 @@ export class Status {
     else if (began) this.#slow = setTimeout(() => say(this.#state, texts.saving), SLOW_MS);
     show(find("#signed-out"), status === "signed-out");
   }
-
-  /** @param {Outbox} outbox */
-  drawParked(outbox) {
-    const parked = [...outbox.parked].map(([chain, failure]) => ({
-      mine: outbox.last(chain),
-      failure,
-    }));
-    const look = parked.map(({ mine }) => mine?.id).join();
-    if (look === this.#drawn) return;
-    this.#drawn = look;
-    find("#parked").replaceChildren(
-      ...parked.flatMap(({ mine, failure }) => (mine ? [parkedBox(mine, failure)] : [])),
-    );
-  }
-}
-
-/** @param {Entry} mine @param {Failure} failure */
-function parkedBox({ chain, tokens, body }, failure) {
-  /** @param {string} label @param {string} text @param {string} [command] @param {string} [action] */
-  const row = (label, text, command, action = "") => [
-    element("span", { class: "muted" }, label),
-    element("span", { class: "text" }, text),
-    command
-      ? element("button", { class: "small", "data-command": command, "data-value": chain }, action)
-      : element("span"),
-  ];
-  const told = (/** @type {any} */ { text, units, state }) =>
-    text ?? `${wording(units)} (${state})`;
-  const choices =
-    failure.status === 409
-      ? [
-          ...row("Yours", told(body), "keepMine", "Keep mine"),
-          ...row("Saved", told(failure.details), "giveUp", "Take the saved one"),
-        ]
-      : row("Yours", told(body), "giveUp", "Discard");
-  const cause =
-    failure.status === 404 ? "This message is no longer there for you." : failure.message;
-  return element(
-    "div",
-    { class: "notice error", role: "alert" },
-    element("p", {}, `Not saved. ${cause}`),
-    element("div", { class: "states" }, ...row("Original", tokens.join(" ")), ...choices),
-  );
 }

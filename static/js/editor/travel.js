@@ -1,6 +1,7 @@
 /** Moves between passages without a page load, and keeps the address true. */
 
 import { ApiError } from "../api.js";
+import { isOpen } from "./passages.js";
 
 /** @import {Editor} from "./editor.js" */
 /** @import {Passage, Place} from "./types.js" */
@@ -57,8 +58,10 @@ export class Travel {
   /** The cursor ran off the passage. @param {number} step */
   leave(step) {
     const { feed } = this.editor;
-    if (step > 0 && feed.upcoming) this.#arrive(feed.upcoming, {});
+    // What was fetched ahead may have been finished since.
+    if (step > 0 && feed.upcoming?.messages.some(isOpen)) this.#arrive(feed.upcoming, {});
     else if (step > 0) {
+      feed.upcoming = undefined;
       this.wanted = true;
       this.resume();
     } else if (this.#last) this.to(this.#last.id, { message: this.#last.messages.at(-1)?.id });

@@ -37,6 +37,8 @@
 
 /**
  * @typedef {object} Comment
+ * @property {number} [id] Once it is saved.
+ * @property {number | null} [answers] The question's id.
  * @property {string} request_id
  * @property {string} kind
  * @property {string} author
@@ -81,6 +83,7 @@
  * @property {boolean} blind
  * @property {number | null} model
  * @property {boolean} pending
+ * @property {boolean} [overdue] The model has been pending for too long.
  * @property {string[]} leased_to
  * @property {number | null} previous
  * @property {number | null} following

@@ -1,7 +1,7 @@
 /** The steps that Ctrl+Z walks back through. They are plain data, so that a reload keeps them. */
 
 /** @import {Version} from "./types.js" */
-/** @typedef {{passage: number, message: number, token: number, before: Version, after: Version}} Step */
+/** @typedef {{passage: number, message: number, original: string, token: number, before: Version, after: Version}} Step */
 
 const KEPT_UNITS = 8000;
 

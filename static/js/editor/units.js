@@ -120,6 +120,9 @@ export function toggledCapital(text) {
   });
 }
 
+/** Units as one line, with a dot where one ends and the next begins. @param {Unit[]} units */
+export const wording = (units) => units.map(({ target }) => (target ?? "…") || "∅").join(" · ");
+
 /** What a person typed, without stray, doubled or exotic white space. @param {string} text */
 export const tidied = (text) => text.replace(/[ \t\n\r\v\f\x85\u2028\u2029]+/g, " ").trim();
 

@@ -1,19 +1,20 @@
 /** The review screen: connects keys and clicks to the session, and redraws. */
 
 import { ApiError } from "../api.js";
-import { find } from "../dom.js";
+import { element, find } from "../dom.js";
 import { tidied } from "../editor/units.js";
+import { store, tried } from "../outbox/leftovers.js";
 import { commandOf } from "./keys.js";
 import { showControls, showKeys, showReadings } from "./panel.js";
 import { Session } from "./session.js";
-import { counted, Table } from "./table.js";
+import { counted, shown, Table } from "./table.js";
 
 /** Nobody has read a screen of lines in less: such an Enter was meant for the screen before. */
 const GLANCE_MS = 400;
 /** A longer pause counts as this long. */
 const IDLE_MS = 30000;
 
-const session = new Session(JSON.parse(find("#settings").textContent ?? ""));
+const session = new Session(JSON.parse(find("#settings").textContent ?? ""), store);
 const field = /** @type {HTMLInputElement} */ (find("#value"));
 const table = new Table(find("#lines"), session.settings.passage, { click, seen: draw });
 let drawn = session.sheet;
@@ -38,11 +39,22 @@ function focus() {
 /** @param {unknown} error */
 function explain(error) {
   if (!(error instanceof ApiError) || error.status >= 500) {
-    return "The server does not answer. What is on screen is kept: try again in a moment.";
+    return "The server does not answer. What is on screen is kept: press Enter in a moment.";
   }
   if (error.status === 409) return `${error.message} Nothing was saved. These are the lines now.`;
   if (error.status === 401) return "You are signed out. Sign in in another tab, then try again.";
   return error.message;
+}
+
+/** The values whose lines have left the screen unsaved, each with a way to its message. */
+function overtaken() {
+  const items = session.overtaken.splice(0).map(({ line, value }) => {
+    const link = { class: "text", href: table.address(line), target: "_blank" };
+    const place = element("a", link, `${line.left} ${line.match} ${line.right}`);
+    return element("li", {}, shown(value), " in ", place);
+  });
+  const lead = " These values of yours belong to lines that are no longer here:";
+  return items.length ? [lead, element("ul", {}, ...items)] : [];
 }
 
 /** Runs one exchange with the server, which ends by saying what it did. */
@@ -53,7 +65,8 @@ async function exchange(/** @type {() => Promise<string>} */ work) {
     find("#status").textContent = await work();
     await session.fill();
   } catch (error) {
-    [find("#problem").textContent, find("#problem").hidden] = [explain(error), false];
+    find("#problem").replaceChildren(explain(error), ...overtaken());
+    find("#problem").hidden = false;
   }
   busy = false;
   if (drawn !== session.sheet || !find("#problem").hidden) scrollTo(0, 0);
@@ -88,6 +101,9 @@ const ON_A_ROW = {
     field.value = field.placeholder;
   },
   skip() {
+    const changed = session.sheet.changed.length;
+    if (changed && !confirm(`Drop the values that you gave to ${counted(changed, "line")}?`))
+      return;
     session.skip();
     exchange(async () => "Skipped.");
   },
@@ -154,11 +170,12 @@ for (const name of ["decide", "skip", "undo"]) {
   find(`#${name}`).addEventListener("click", () => run(name));
 }
 addEventListener("beforeunload", (event) => {
-  if (session.sheet.changed || field.value) event.preventDefault();
+  if (session.unsaved || field.value) event.preventDefault();
 });
 
 showKeys();
 exchange(async () => {
+  await tried;
   await session.fill();
   return "";
 });

@@ -18,7 +18,7 @@
 export const linesOf = (row) => ("lines" in row ? row.lines : [row]);
 
 /** @param {Served} line */
-const placeOf = ({ line }) => `${line.message}.${line.token}`;
+export const placeOf = ({ line }) => `${line.message}.${line.token}`;
 
 export class Sheet {
   /**
@@ -56,8 +56,9 @@ export class Sheet {
     return this.lines.filter((line) => line.seen && line.ticked);
   }
 
+  /** The lines to which the person has given a value of their own. */
   get changed() {
-    return this.lines.some((line) => line.value !== line.suggested);
+    return this.lines.filter((line) => line.value !== line.suggested);
   }
 
   /** @param {number} steps */

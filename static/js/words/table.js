@@ -91,10 +91,14 @@ export class Table {
     );
   }
 
+  /** Where the editor shows the line. @param {Line["line"]} line */
+  address({ passage, message, token }) {
+    return `${this.passageUrl.replace(/\/0\/$/, `/${passage}/`)}?message=${message}&token=${token}`;
+  }
+
   /** @param {Line} row */
   #line({ line, merge, doubtful, confidence }) {
-    const passage = this.passageUrl.replace(/\/0\/$/, `/${line.passage}/`);
-    const href = `${passage}?message=${line.message}&token=${line.token}`;
+    const href = this.address(line);
     const title = `Open in the editor: ${line.document}`;
     const note = merge ? "merge?" : doubtful ? `? ${Math.floor(confidence * 100)}\u202f%` : "";
     const why = merge

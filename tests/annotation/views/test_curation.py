@@ -123,6 +123,24 @@ def test_the_answer_to_a_question_reaches_the_asker(client, message, annotator):
     assert client.get("/api/corpora/chats/answers/").json() == {"unread": 0}
 
 
+def test_a_question_on_agreed_gold_opens_without_names(client, message, annotator, colleague):
+    message.corpus.passages.update(annotators=2)
+    for person in (annotator, colleague):
+        annotate(person, message, "dich", "am", "Sommer", "Fest")
+    add_comment(message, annotator, uuid.uuid4(), "question", "dich or die?", 0)
+    assert f"/curation/{message.passage_id}/?message=" in client.get("/c/chats/curation/").text
+
+
+def test_only_a_curator_answers_through_the_api_and_only_once(client, message, annotator):
+    question = add_comment(message, annotator, uuid.uuid4(), "question", "dich or die?", 0)
+    body = {"request_id": uuid.uuid4(), "kind": "answer", "answers": question.pk, "text": "dich"}
+    request = f"/api/corpora/chats/messages/{message.pk}/comments/", body, "application/json"
+    assert [client.post(*request).json()["answers"] for _ in range(2)] == [question.pk] * 2
+    assert question.replies.count() == 1
+    client.force_login(annotator)
+    assert client.post(*request).json()["error"]["code"] == "role_needed"
+
+
 def test_a_curator_who_reads_a_question_is_not_the_second_annotator(
     client, corpus, message, annotator, curator
 ):

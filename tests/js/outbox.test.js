@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Outbox } from "../../static/js/editor/outbox.js";
+import { Outbox } from "../../static/js/outbox/outbox.js";
 
 const settled = () => new Promise(setImmediate);
 const failure = (status) => Object.assign(new Error("no"), { status });

@@ -1,4 +1,4 @@
-/** What the editor keeps in the browser, apart for each account. */
+/** What is kept in the browser, apart for each account. */
 
 /** @import {Store} from "./outbox.js" */
 
@@ -42,22 +42,23 @@ export function outboxStore(account) {
 /**
  * A JSON value that is a convenience: a browser that refuses to keep it stops nothing.
  * @param {"localStorage" | "sessionStorage"} area @param {string} name
+ * @param {number} [redaction] The latest one. Reading deletes a value from before it.
  */
-export function keepsake(area, name) {
+export function keepsake(area, name, redaction = 0) {
   const key = `normapp-${name}`;
   return {
     read() {
       try {
-        return JSON.parse(window[area].getItem(key) ?? "null") ?? undefined;
-      } catch {
-        return undefined;
-      }
+        const kept = JSON.parse(window[area].getItem(key) ?? "{}");
+        if (kept.redaction >= redaction) return kept.value;
+        window[area].removeItem(key);
+      } catch {}
     },
     /** @param {unknown} value Undefined forgets it. */
     write(value) {
       try {
         window[area].removeItem(key);
-        if (value !== undefined) window[area].setItem(key, JSON.stringify(value));
+        if (value !== undefined) window[area].setItem(key, JSON.stringify({ value, redaction }));
       } catch {}
     },
   };

@@ -1,5 +1,7 @@
 /** Keeps every edit until the server has acknowledged it, and sends them in order. */
 
+import { requestId } from "../api.js";
+
 /**
  * A request that never changes once it is made, so that any tab may send it any number of times.
  * @typedef {object} Entry
@@ -9,12 +11,13 @@
  * @property {string} method
  * @property {string} url
  * @property {any} body
- * @property {number} passage
- * @property {number} message
- * @property {string[]} tokens
+ * @property {number} [passage]
+ * @property {number} [message]
+ * @property {string} source The original text that it is about.
+ * @property {string} page Where that text is.
  */
 
-/** @typedef {Error & {status?: number, details?: any}} Failure */
+/** @typedef {Error & {status?: number, code?: string, details?: any}} Failure */
 /** @typedef {"saved" | "saving" | "offline" | "signed-out" | "parked"} Status */
 
 /**
@@ -33,10 +36,14 @@
 
 const FIRST_WAIT_MS = 250;
 const LONGEST_WAIT_MS = 4000;
+export const [CONFLICT, REDACTED] = [409, 410];
 /** Sending the same thing again cannot help with these. */
-const FINAL = [400, 404, 409, 413];
+const FINAL = [400, 404, CONFLICT, REDACTED, 413];
 /** These may be about one entry alone, which must not hold up the others. */
 const PERHAPS_ITS_OWN = [403, 500];
+
+/** @param {Failure} failure */
+export const isFinal = ({ status = 0, code }) => FINAL.includes(status) || code === "role_needed";
 
 export class Outbox {
   /** @type {Entry[]} */
@@ -47,6 +54,8 @@ export class Outbox {
   failure;
   /** False if the browser would lose the entries with the page. */
   durable = true;
+  /** The first attempt to send what earlier pages left. @type {Promise<void> | undefined} */
+  round;
   #sending = false;
   #wait = FIRST_WAIT_MS;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -67,7 +76,7 @@ export class Outbox {
   async open() {
     const left = await this.store.all().catch(() => this.#notDurable() ?? []);
     this.entries = left.sort((a, b) => a.order - b.order);
-    this.retry();
+    this.round = this.retry();
   }
 
   /** @returns {Status} */
@@ -94,7 +103,9 @@ export class Outbox {
       order: Math.max(Date.now(), (this.entries.at(-1)?.order ?? 0) + 1),
     };
     this.entries.push(entry);
-    this.store.put(entry).catch(() => this.#notDurable());
+    if (this.parked.get(entry.chain)?.status !== REDACTED) {
+      this.store.put(entry).catch(() => this.#notDurable());
+    }
     if (!this.failure) this.listener.idle().then(() => this.retry());
     this.listener.changed();
   }
@@ -110,6 +121,23 @@ export class Outbox {
     this.parked.delete(chain);
     this.retry();
     this.listener.changed();
+  }
+
+  /**
+   * Send a parked chain's latest state as a new request: after a conflict, over what is saved.
+   * @param {string} chain
+   */
+  insist(chain) {
+    const [first, mine] = [this.entries.find((entry) => entry.chain === chain), this.last(chain)];
+    if (!first || !mine) return;
+    const saved = this.parked.get(chain);
+    const { base_revision, follows } =
+      saved?.status === CONFLICT
+        ? { base_revision: saved.details.revision, follows: null }
+        : first.body;
+    const id = requestId();
+    const body = { ...mine.body, request_id: id, base_revision, follows, restores: true };
+    this.resolve(chain, { ...mine, id, body });
   }
 
   async retry() {
@@ -139,8 +167,12 @@ export class Outbox {
       answer = await this.send(entry);
     } catch (error) {
       const failure = /** @type {Failure} */ (error);
-      if (!FINAL.includes(failure.status ?? 0)) return failure;
+      if (!isFinal(failure)) return failure;
       this.parked.set(entry.chain, failure);
+      // It holds the text from before, which may be shown on this page but must not outlive it.
+      if (failure.status === REDACTED) {
+        for (const { id, chain } of this.entries) if (chain === entry.chain) this.#unstore(id);
+      }
       return undefined;
     }
     this.#remove(entry);
@@ -155,8 +187,12 @@ export class Outbox {
   /** @param {Entry} entry */
   #remove(entry) {
     this.entries = this.entries.filter((other) => other !== entry);
-    // An entry that stays behind is only sent once more.
-    this.store.remove(entry.id).catch(() => {});
+    this.#unstore(entry.id);
+  }
+
+  /** An entry that stays behind is only sent once more. @param {string} id */
+  #unstore(id) {
+    this.store.remove(id).catch(() => {});
   }
 
   /** @returns {undefined} */
