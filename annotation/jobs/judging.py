@@ -22,7 +22,7 @@ def judge(
 ) -> Verdict:
     """`estimates` are the new model's cross-fitted ones by revision id, if it has any."""
     if live is None:
-        return True, "No model was live."
+        return True, "It went live at once, since there was no live model to compare it with."
     try:
         rival = read_model(live.folder)
     except (engine.ModelError, FileNotFoundError):
@@ -34,7 +34,7 @@ def judge(
     def scored(system: engine.Model, gold: Mapping[int, engine.Example]) -> dict[int, int]:
         return tokens_right(gold, suggest_all(system, (e.tokens for e in gold.values()), tick))
 
-    dev = by_revision(data.dev, possibly_seen(live) if live.uploaded else set())
+    dev = by_revision(data.unseen(data.dev), possibly_seen(live) if live.uploaded else set())
     new_right, live_right = scored(model, dev), scored(rival, dev)
     on_dev = Trial.of(dev, new_right, live_right)
     if on_dev.tokens >= ENOUGH_DEV_TOKENS:

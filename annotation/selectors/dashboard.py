@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from math import ceil
 
+from django.contrib.auth.models import User
 from django.db.models import Count, Exists, OuterRef, Q, Sum
 from django.utils import timezone
 
@@ -47,10 +48,12 @@ def contributions(corpus: Corpus) -> list[Contribution]:
     versions = Version.objects.filter(revision__changeset__corpus=corpus, author__isnull=False)
     finished = versions.exclude(state=State.DRAFT).values_list("author__username", "capacity")
     done = {(name, capacity): count for name, capacity, count in finished.annotate(Count("pk"))}
+    admins = User.objects.filter(is_superuser=True).values_list("username", flat=True)
+    labels = roles | dict.fromkeys(admins, "Site admin")
     return [
         Contribution(
             name,
-            str(roles.get(name, "")),
+            str(labels.get(name, "")),
             done.get((name, Capacity.ANNOTATOR), 0),
             done.get((name, Capacity.CURATOR), 0),
         )

@@ -9,6 +9,8 @@ from annotation.models import Corpus, Evaluation, Mistake, ModelVersion
 from annotation.models.learning import Basis
 from engine.evaluation.error_types import LABELS
 
+FEW_TOKENS = 500
+
 _UNKNOWN_DATA = (
     "An uploaded model's training data is unknown and may include this gold, so its scores may be "
     "too high. Do not cite them as held-out results."
@@ -48,6 +50,10 @@ def notes(version: ModelVersion) -> list[str]:
     basis = version.evaluation.basis
     unknown = version.uploaded and basis != Basis.NONE
     found = [_UNKNOWN_DATA if unknown else _RESTS_ON[Basis(basis)]]
+    if rests_on_little(version):
+        found.append(
+            f"It has only {version.evaluation.tokens:,} tokens to go by, so the scores are rough."
+        )
     if basis != Basis.NONE:
         found.append(_ON_UNITS if basis == Basis.CROSS_FITTED else _ON_TOKENS)
         if version.uploaded:
@@ -58,6 +64,10 @@ def notes(version: ModelVersion) -> list[str]:
             "were left out, for the model and for lookup."
         )
     return found
+
+
+def rests_on_little(version: ModelVersion) -> bool:
+    return 0 < version.evaluation.tokens < FEW_TOKENS
 
 
 def is_citable(version: ModelVersion) -> bool:

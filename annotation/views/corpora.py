@@ -6,6 +6,7 @@ from django.core.validators import RegexValidator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
+from annotation.formats.options import LANGUAGE_CODE
 from annotation.models import Job
 from annotation.policies import corpus_for, require_admin, visible_corpora
 from annotation.selectors.progress import Progress, corpus_progress, document_progress
@@ -18,10 +19,9 @@ class CorpusForm(forms.Form):
     language = forms.CharField(
         max_length=35,
         required=False,
-        validators=[
-            RegexValidator(r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*\Z", "Use a code, like de.")
-        ],
-        help_text="The code of the standard language, such as de, sl or nl. It brings word lists.",
+        validators=[RegexValidator(LANGUAGE_CODE, "Use a code, like de.")],
+        help_text="Of the standard that you normalize to: de for Swiss German, sl, nl and so on. "
+        "The model gets word lists for it.",
     )
 
 
@@ -46,6 +46,7 @@ def overview(request: SignedIn, slug: str) -> HttpResponse:
     context = {
         "corpus": corpus,
         "progress": sum((progress for _, progress in documents), Progress()),
+        "begun": corpus.assignments.filter(person=request.user).exists(),
         "page": Paginator(documents, 50).get_page(request.GET.get("page")),
         "jobs": long_jobs.filter(state__in=Job.ACTIVE).order_by("pk"),
         "failed_job": latest if latest and latest.state == Job.State.FAILED else None,

@@ -9,7 +9,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.formats import date_format
 
-from annotation.models import Document, QualityReport, Role
+from annotation.models import QualityReport, Role
 from annotation.policies import corpus_for
 from annotation.selectors.curation import open_questions, waiting
 from annotation.selectors.dashboard import contributions, pace
@@ -58,7 +58,7 @@ def _acceptance(report: QualityReport) -> Chart | None:
 
 def assign(request: SignedIn, slug: str, pk: int) -> HttpResponse:
     corpus = corpus_for(request.user, slug, Role.MANAGER)
-    document = get_object_or_404(corpus.documents, pk=pk, state=Document.State.READY)
+    document = get_object_or_404(corpus.documents.ready(), pk=pk)
     members = User.objects.filter(memberships__corpus=corpus).order_by("username")
     if request.method == "POST":
         names = request.POST.getlist("people")

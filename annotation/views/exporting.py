@@ -36,7 +36,7 @@ class ExportForm(forms.Form):
         people = User.objects.filter(Exists(corpus.changesets.filter(author=OuterRef("pk"))))
         names = people.order_by("username").values_list("username", flat=True)
         versions = [("", "The gold"), *((name, f"{name}’s versions") for name in names)]
-        documents = corpus.documents.filter(state=Document.State.READY).order_by("pk")
+        documents = corpus.documents.ready()
         self.fields["person"].choices = versions  # type: ignore[attr-defined]
         self.fields["documents"].queryset = documents  # type: ignore[attr-defined]
 

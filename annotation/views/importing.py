@@ -1,5 +1,6 @@
 """Uploading files, previewing them, and starting their import."""
 
+import re
 from typing import Any
 from uuid import UUID
 
@@ -21,6 +22,8 @@ from annotation.views.request import SignedIn
 
 PREVIEW_SECONDS = 0.35
 SHOWN_UNITS = 40
+# The readers name the option to set as the command line spells it, in brackets.
+_OPTION = re.compile(r"\(--([a-z-]+)( header)?[^)]*\)")
 
 
 def upload(request: SignedIn, slug: str) -> HttpResponse:
@@ -64,6 +67,8 @@ def _card(
             unseen_digest(corpus, file.name, path)
         except Refusal as duplicate:
             found.error = str(duplicate)
+    found.error = _naming_fields(found.error, form)
+    found.warnings = [_naming_fields(warning, form) for warning in found.warnings]
     relevant = {
         "mode": found.normalized,
         "split": True,
@@ -78,9 +83,18 @@ def _card(
         "fields": [form[name] for name in first],
         "more": [form[name] for name in form.fields if name not in first],
         "more_chosen": any(form[name].value() for name in form.fields if name not in first),
+        "shown_units": SHOWN_UNITS,
         "columns": form.add_columns(found.columns),
         "messages": [(record, _units(record, Mode(choices.mode))) for record in found.first],
     }
+
+
+def _naming_fields(text: str, form: ImportChoicesForm) -> str:
+    def field(option: re.Match[str]) -> str:
+        name = "header" if option[2] else option[1].replace("-", "_").replace("from", "format")
+        return f"(see “{form.fields[name].label}” below)" if name in form.fields else "(see below)"
+
+    return _OPTION.sub(field, text)
 
 
 def _units(record: MessageRecord, mode: Mode) -> list[dict[str, Any]]:

@@ -3,13 +3,14 @@
 from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import SetPasswordForm, UserCreationForm
+from django.contrib.auth.forms import SetPasswordForm
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from annotation.services import links
+from annotation.views.signing_in import AccountForm
 
 BACKEND = "django.contrib.auth.backends.ModelBackend"
 
@@ -25,7 +26,7 @@ def invitation(request: HttpRequest, secret: str) -> HttpResponse:
     link = links.valid_link(secret)
     if link is None or link.resets:
         return render(request, "team/dead_link.html", status=404)
-    form: UserCreationForm = UserCreationForm(request.POST or None)
+    form = AccountForm(request.POST or None)
     if request.method == "POST" and isinstance(request.user, User):
         links.accept_invitation(link, request.user)
     elif form.is_valid():

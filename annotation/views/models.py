@@ -42,6 +42,7 @@ def models(request: SignedIn, slug: str) -> HttpResponse:
         "page": Paginator(versions, 25).get_page(request.GET.get("page")),
         "curve": newest and learning_chart(reports.learning_curve(newest)),
         "tokens_to_go": retraining.tokens_until_training(corpus),
+        "few_tokens": reports.FEW_TOKENS,
         "megabytes": archives.MAX_MEGABYTES,
     }
     return render(request, "learning/models.html", context)

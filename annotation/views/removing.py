@@ -26,7 +26,7 @@ class DocumentForm(forms.Form):
     def __init__(self, corpus: Corpus, request: SignedIn, action: str) -> None:
         chosen = request.POST.get("action") == action
         super().__init__(request.POST if chosen else None, auto_id=f"{action}-%s")
-        self.documents = corpus.documents.filter(state=Document.State.READY).order_by("pk")
+        self.documents = corpus.documents.ready()
         self.fields["document"].queryset = self.documents  # type: ignore[attr-defined]
 
 

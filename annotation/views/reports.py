@@ -49,7 +49,7 @@ def report(request: SignedIn, slug: str, number: int) -> HttpResponse:
         "corpus": corpus,
         "version": version,
         "notes": reports.notes(version),
-        "citable": reports.is_citable(version),
+        "citable": reports.is_citable(version) and not reports.rests_on_little(version),
         "max_characters": MAX_CHARACTERS,
         **settings_context(version.manifest),
         **_figures(version),

@@ -13,6 +13,13 @@ from django.utils.crypto import constant_time_compare
 from annotation.services.accounts import first_admin_token
 
 
+class AccountForm(UserCreationForm):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["username"].help_text = "Colleagues see it beside your work. No spaces."
+        self.fields["password2"].help_text = ""
+
+
 class SignIn(views.LoginView):
     template_name = "site/sign_in.html"
 
@@ -28,7 +35,7 @@ def first_admin(request: HttpRequest, token: str) -> HttpResponse:
         return redirect("corpora")
     if not constant_time_compare(token, expected):
         raise Http404
-    form: UserCreationForm = UserCreationForm(request.POST or None)
+    form = AccountForm(request.POST or None)
     if form.is_valid():
         form.instance.is_superuser = True
         login(request, form.save(), "django.contrib.auth.backends.ModelBackend")

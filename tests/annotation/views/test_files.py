@@ -29,6 +29,7 @@ def test_the_preview_shows_what_will_be_stored_and_stores_nothing(client, upload
 def test_the_preview_asks_when_the_file_cannot_tell(client, upload):
     url = upload("chat.txt", "03/04/24, 18:04 - Jürg: hoi\n")
     assert client.post(url, {"action": "import"}).context["blocked"]
+    assert "Choose the date order (see “Dates” below)" in client.get(url).text
     assert not Job.objects.exists()
     client.post(url, {"action": "import", "0-date_order": "mdy"})
     run_jobs()

@@ -10,7 +10,7 @@ from annotation.models import ApiToken, Corpus, Gold, Link, Role
 from annotation.services import accounts, links
 from annotation.services.assignments import next_passage, reserve
 from annotation.services.members import set_role
-from tests.cast import PASSWORD, annotate, import_text
+from tests.cast import PASSWORD, annotate, import_text, person
 
 NEW = "quite another password"
 
@@ -80,6 +80,13 @@ def test_a_manager_cannot_take_over_an_account_with_other_rights(
     made_earlier = links.offer_reset(manager, annotator)
     accounts.set_admin(annotator, True)
     assert set_password(made_earlier).status_code == 404
+
+
+def test_the_dashboard_names_an_admin_who_is_no_member_as_such(client, corpus):
+    admin = person("root", is_superuser=True)
+    annotate(admin, import_text(corpus, "a")[0], "x")
+    client.force_login(admin)
+    assert "<td>Site admin</td>" in client.get("/c/chats/team/").text
 
 
 def test_a_removed_member_loses_access_and_their_work_stays(

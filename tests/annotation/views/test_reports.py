@@ -40,6 +40,11 @@ def test_every_page_is_for_managers_only(version, client, curator):
     assert {client.get(page).status_code for page in pages} == {403}
 
 
+def test_a_score_on_a_few_tokens_says_so(version, client):
+    assert "only 4 tokens" in client.get(address("models")).text
+    assert "only 4 tokens" in client.get(address("model", 1)).text
+
+
 def test_pages_without_a_model_say_what_to_do(corpus, manager, client):
     client.force_login(manager)
     for name in ("models", "statistics", "normalize"):
