@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 from annotation.errors import Refusal
@@ -24,11 +25,12 @@ CHUNK_TOKENS = 4000
 
 def run(attempt: Attempt) -> None:
     files = staged_files(attempt.params["batch"])
-    written = attempt.job.documents.filter(state=Document.State.HIDDEN)
+    written = attempt.job.documents.hidden()
+    before = [0, *accumulate(file.size for file in files)]
 
     def report(index: int, fraction: float) -> None:
         step = f"Importing file {index + 1} of {len(files)}" if len(files) > 1 else "Importing"
-        attempt.progress((index + fraction) / len(files), step)
+        attempt.progress((before[index] + fraction * files[index].size) / (before[-1] or 1), step)
 
     try:
         delete_documents(written.all())  # Left by an attempt whose worker died.

@@ -28,6 +28,7 @@ class StagedFile:
     """An upload by its name in storage, or a file on the disk of the process that imports it."""
 
     name: str
+    size: int
     stored: str = ""
     path: str = ""
 
@@ -59,9 +60,9 @@ def stage(corpus: Corpus, files: Sequence[File | Path]) -> uuid.UUID:
     batch = uuid.uuid4()
     folder = batch_folder(corpus, batch)
     staged = [
-        StagedFile(file.name, path=str(file.resolve()))
+        StagedFile(file.name, file.stat().st_size, path=str(file.resolve()))
         if isinstance(file, Path)
-        else StagedFile(file.name or "", stored=default_storage.save(f"{folder}/{index}", file))
+        else StagedFile(file.name or "", file.size, default_storage.save(f"{folder}/{index}", file))
         for index, file in enumerate(files)
     ]
     default_storage.save(
