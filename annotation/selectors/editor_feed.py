@@ -3,7 +3,7 @@
 from typing import Any, TypedDict
 
 from django.contrib.auth.models import User
-from django.db.models import Sum
+from django.db.models import Exists, OuterRef, Sum
 
 from annotation.models import (
     Capacity,
@@ -14,6 +14,7 @@ from annotation.models import (
     Revision,
     State,
     StoredUnit,
+    Suggestion,
 )
 from annotation.models.stored_units import undecided
 from annotation.selectors.comments import CommentShown, comments_shown
@@ -140,10 +141,9 @@ def lacking_suggestions(corpus: Corpus, passage: Passage, ahead: int) -> list[Pa
     """Of this passage and the next ones in its document, those new to the live model."""
     window = range(passage.position, passage.position + ahead + 1)
     passages = Passage.objects.filter(document=passage.document_id, position__in=window)
-    waiting = Message.objects.filter(passage__in=passages, token_count__gt=0).exclude(
-        suggestions__model=corpus.live_model_id
-    )
-    return list(passages.filter(pk__in=waiting.values("passage")).order_by("position"))
+    stored = Suggestion.objects.filter(message=OuterRef("pk"), model=corpus.live_model_id)
+    waiting = Message.objects.filter(~Exists(stored), passage=OuterRef("pk"), token_count__gt=0)
+    return list(passages.filter(Exists(waiting)).order_by("position"))
 
 
 def first_unfinished(corpus: Corpus, document: Document) -> Passage | None:
