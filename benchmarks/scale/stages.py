@@ -14,7 +14,7 @@ from django.contrib.auth.models import User
 from django.db import connection, transaction
 from django.db.models import Sum
 
-from annotation.models import Corpus, Evaluation, Job, Message, ModelVersion, Unit
+from annotation.models import Corpus, Document, Evaluation, Job, Message, ModelVersion, Unit
 from annotation.services import comparing, jobs, quality, uploads
 from annotation.services.files import store_folder
 from annotation.services.publishing import publish
@@ -28,8 +28,8 @@ from benchmarks.stack import NORMAPP, Server
 from engine.folder import read_manifest
 
 SLUG = "wus"
-# What is imported while someone saves: 23,000 more messages, whatever the size of the corpus.
-LATE_FRACTION = 0.03
+# What is imported while someone saves: 38,000 more messages, whatever the size of the corpus.
+LATE_FRACTION = 0.05
 
 Figures = Iterator[dict[str, Any]]
 
@@ -105,6 +105,7 @@ def serving(plan: Plan) -> Figures:
 
 def exporting(plan: Plan) -> Figures:
     say("exporting")
+    yield {"exported_tokens": Document.objects.aggregate(all=Sum("token_count"))["all"]}
     peaks = []
     for format in ("tsv", "tei"):
         seconds, peak = command("export", "--corpus", SLUG, "--format", format)
