@@ -66,10 +66,11 @@ def find_header(rows: Sequence[Row]) -> Row | None:
         if not roles & {"source", "text", "target"}:
             continue
         # A row such as form, from corrects a typing error.
-        if len(roles) > 1 and ("target" in roles or len(names) > 2 or not alike(*names)):
+        unlike = len(names) > 1 and not alike(names[0], names[1])
+        if len(roles) > 1 and ("target" in roles or len(names) > 2 or unlike):
             return line, cells
         titles_above = all(filled_cells(above) < max(2, len(names)) for _, above in rows[:position])
-        if len(names) > 1 and titles_above and not alike(names[0], names[1]):
+        if titles_above and unlike:
             return line, cells
     return None
 
