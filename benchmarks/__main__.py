@@ -6,7 +6,7 @@ import json
 import sys
 from pathlib import Path
 
-NAMES = ("engine", "papers", "editor", "replay", "team", "scale", "slips", "formats")
+NAMES = ("engine", "papers", "editor", "replay", "team", "scale", "slips", "formats", "interfaces")
 
 
 def main() -> None:
