@@ -6,6 +6,7 @@ Whoever waits for the write lock says so with a shared lock on the data folder.
 import contextlib
 import fcntl
 import os
+import threading
 import time
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -15,7 +16,10 @@ from django.db import connection
 
 # So that a team that never stops saving cannot hold a job up for good.
 LONGEST_PAUSE_SECONDS = 0.2
+TURN_SECONDS = 1
 _TAKING_THE_LOCK = ("BEGIN", "INSERT", "UPDATE", "DELETE")
+# SQLite sleeps ever longer between its tries, so a process's threads take turns at trying.
+_trying = threading.Lock()
 
 
 def let_others_write() -> None:
@@ -39,7 +43,9 @@ def announce_writes(connection: Any, **_: object) -> None:
 def _announced(execute: Callable[..., Any], sql: str, params: Any, many: bool, context: Any) -> Any:
     if context["connection"].in_atomic_block or not sql.startswith(_TAKING_THE_LOCK):
         return execute(sql, params, many, context)
-    with _folder_lock(fcntl.LOCK_SH):
+    with _folder_lock(fcntl.LOCK_SH), contextlib.ExitStack() as turn:
+        if _trying.acquire(timeout=TURN_SECONDS):
+            turn.callback(_trying.release)
         return execute(sql, params, many, context)
 
 
