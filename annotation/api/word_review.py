@@ -14,6 +14,7 @@ from annotation.api.versions import MAX_INTEGER, Queued, Text
 from annotation.models import word_key
 from annotation.policies import corpus_for
 from annotation.selectors.history import changesets
+from annotation.selectors.redaction import spelled_otherwise
 from annotation.selectors.word_review import next_screen, review_lines
 from annotation.services import undoing, word_review
 
@@ -66,6 +67,7 @@ class DecisionSerializer(serializers.Serializer):
 
 
 class DecisionsSerializer(Queued):
+    word = Text(required=False, help_text="As shown; refused if a line has it redacted since")
     decisions = serializers.ListField(
         child=DecisionSerializer(), min_length=1, max_length=MAX_DECISIONS
     )
@@ -104,7 +106,8 @@ def screen(request: Request, slug: str) -> Response:
 
 
 @extend_schema(
-    request=DecisionsSerializer, responses={200: DecidedSerializer, 409: ErrorSerializer}
+    request=DecisionsSerializer,
+    responses={200: DecidedSerializer, 409: ErrorSerializer, 410: ErrorSerializer},
 )
 @api_view(["POST"])
 def decide(request: Request, slug: str) -> Response:
@@ -112,6 +115,10 @@ def decide(request: Request, slug: str) -> Response:
     corpus, person = corpus_for(request.user, slug), sender(request)
     data = validated(DecisionsSerializer, request.data, person=person)
     decisions = [word_review.Decision(**decision) for decision in data["decisions"]]
+    places = [(decision.message, decision.token) for decision in decisions]
+    if "word" in data and spelled_otherwise(corpus, data["word"], places):
+        reason = "This word was redacted since its lines were shown."
+        return Response(error_body("redacted", reason), status=410)
     try:
         saved = word_review.decide(corpus, person, data["request_id"], decisions, data["active_ms"])
     except word_review.Taken as taken:

@@ -1,5 +1,6 @@
-"""The word forms that a manager should see before redacting a word, and the last redaction."""
+"""The word forms that a manager should see before redacting a word, and what one has changed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db.models import Count, Max
@@ -25,6 +26,13 @@ def latest_redaction(corpus: Corpus) -> int:
     """A number that grows with each one, so that a browser can drop what it kept from before."""
     ended = corpus.jobs.filter(kind=Job.Kind.REDACT, ended__isnull=False)
     return ended.aggregate(latest=Max("pk", default=0))["latest"]
+
+
+def spelled_otherwise(corpus: Corpus, word: str, places: Sequence[tuple[int, int]]) -> bool:
+    """Whether any (message, token) is no longer the word, as only a redaction can make it."""
+    messages = corpus.messages.in_bulk([message for message, _ in places])
+    tokens = (t for pk, at in places if pk in messages for t in messages[pk].tokens[at : at + 1])
+    return any(word_key(token) != word_key(word) for token in tokens)
 
 
 def related_forms(corpus: Corpus, person_id: int, word: str) -> Forms:

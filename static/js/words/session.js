@@ -1,7 +1,7 @@
 /** Fetches a word's lines a screen at a time, sends the decisions and takes them back. */
 
 import { ApiError, request, requestId } from "../api.js";
-import { CONFLICT, isFinal } from "../outbox/outbox.js";
+import { CONFLICT, isFinal, REDACTED } from "../outbox/outbox.js";
 import { send } from "../outbox/sending.js";
 import { placeOf, Sheet } from "./sheet.js";
 
@@ -101,7 +101,7 @@ export class Session {
       this.#unanswered = { content, id: requestId() };
     }
     const [{ id }, { person, decide, word }] = [this.#unanswered, this.settings];
-    const body = { request_id: id, person, decisions, active_ms: activeMs };
+    const body = { request_id: id, person, word, decisions, active_ms: activeMs };
     const entry = { id, chain: id, order: Date.now(), method: "POST", url: decide, body };
     this.store.put({ ...entry, source: word, page: location.href }).catch(() => {});
     try {
@@ -111,7 +111,7 @@ export class Session {
     } catch (error) {
       const failure = /** @type {Failure} */ (error);
       if (isFinal(failure)) this.#forgetUnanswered();
-      if (failure.status === CONFLICT) {
+      if (failure.status === CONFLICT || failure.status === REDACTED) {
         const { lines, changed } = this.sheet;
         await this.#load(this.#after, lines);
         this.overtaken = this.#absent(changed);

@@ -18,6 +18,7 @@ from annotation.models import (
 )
 from annotation.selectors import open_words
 from annotation.services import word_review
+from annotation.services.redacting import redact_words
 from engine.core import suggestions
 from tests.cast import annotate, import_text
 
@@ -35,14 +36,14 @@ def screen(client, word="di", **query):
     return response.json()
 
 
-def decide(client, lines, target="dich", request_id=None):
+def decide(client, lines, target="dich", request_id=None, **more):
     decisions = [
         {key: item["line"][key] for key in ("message", "token")}
         | {key: item[key] for key in ("base_revision", "suggested", "confidence", "model")}
         | {"target": target}
         for item in lines
     ]
-    body = {"request_id": str(request_id or uuid.uuid4()), "decisions": decisions}
+    body = {"request_id": str(request_id or uuid.uuid4()), "decisions": decisions} | more
     return client.post(f"{API}/review/decisions/", body, content_type="application/json")
 
 
@@ -185,3 +186,12 @@ def test_a_message_of_another_corpus_is_refused(client, corpus):
     import_text(corpus, "di")
     (line,) = screen(client)["lines"]
     assert decide(client, [line | {"line": {"message": foreign.pk, "token": 0}}]).status_code == 400
+
+
+def test_a_decision_from_before_a_redaction_does_not_bring_the_word_back(client, corpus):
+    import_text(corpus, "hoi vreni\nmerci Vreni")
+    first, second = screen(client, "vreni")["lines"]
+    assert decide(client, [second], "Vreni", word="vreni").status_code == 200
+    redact_words(corpus, ["vreni"], lambda done: None)
+    assert decide(client, [first], "Vreni", word="vreni").status_code == 410
+    assert not Unit.objects.filter(target="Vreni").exists()
