@@ -69,6 +69,7 @@ def comparison(request: SignedIn, slug: str, pk: int) -> HttpResponse:
         "references": [
             (row["name"], [row["scores"][name] for name in SCORES]) for row in result["references"]
         ],
+        "rough": result["tokens"] < reports.FEW_TOKENS,
         "outcome": outcome,
         "page": Paginator(differences, 30).get_page(request.GET.get("page")),
     }

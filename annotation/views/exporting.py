@@ -7,7 +7,7 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
 from annotation.formats.writing import WRITERS
-from annotation.models import Corpus, Document, Job, Role, Split
+from annotation.models import Corpus, Document, Gold, Job, Role, Split
 from annotation.policies import corpus_for
 from annotation.selectors import downloads
 from annotation.selectors.exports import Selection
@@ -51,7 +51,9 @@ def export(request: SignedIn, slug: str) -> HttpResponse:
         return redirect("export", slug)
     jobs = corpus.jobs.filter(kind=Job.Kind.EXPORT).order_by("-pk")[:10]
     shown = [j for j in jobs if j.state != j.State.DONE or downloads.may_download(j, request.user)]
-    return render(request, "files/export.html", {"corpus": corpus, "form": form, "jobs": shown})
+    has_gold = Gold.objects.of(corpus).exists()
+    context = {"corpus": corpus, "form": form, "jobs": shown, "has_gold": has_gold}
+    return render(request, "files/export.html", context)
 
 
 def download(request: SignedIn, slug: str, pk: int) -> HttpResponseBase:

@@ -20,7 +20,7 @@ from annotation.services.importing import Mode, unseen_digest
 from annotation.views.import_choices import ImportChoicesForm
 from annotation.views.request import SignedIn
 
-PREVIEW_SECONDS = 0.35
+PREVIEW_SECONDS = 0.25
 SHOWN_UNITS = 40
 # The readers name the option to set as the command line spells it, in brackets.
 _OPTION = re.compile(r"\(--([a-z-]+)( header)?[^)]*\)")

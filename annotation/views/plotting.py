@@ -56,7 +56,9 @@ def _plot(axes: Axes, chart: "Chart", colours: Mapping[str, str]) -> None:
         if chart.kind == "bar":
             width = 0.8 / len(plain)
             centres = x - 0.4 + width * (index + 0.5)
-            axes.bar(centres, series[name], width, label=name, color=colours[colour])
+            bars = axes.bar(centres, series[name], width, label=name, color=colours[colour])
+            # A bar of no height would look like a missing one.
+            axes.bar_label(bars, ["0" if value == 0 else "" for value in series[name]], padding=2)
         else:
             shown = marker if len(x) <= MOST_MARKERS else ""
             axes.plot(x, series[name], label=name, color=colours[colour], marker=shown, ms=4)

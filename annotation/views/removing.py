@@ -21,7 +21,7 @@ class WordForm(forms.Form):
 
 
 class DocumentForm(forms.Form):
-    document = forms.ModelChoiceField(Document.objects.none())
+    document = forms.ModelChoiceField(Document.objects.none(), empty_label="Choose one")
 
     def __init__(self, corpus: Corpus, request: SignedIn, action: str) -> None:
         chosen = request.POST.get("action") == action

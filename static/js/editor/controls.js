@@ -127,7 +127,7 @@ export function listenToPointer(editor) {
 /** @param {Editor} editor */
 export function listenToWindow(editor) {
   const { outbox, feed } = editor;
-  new ResizeObserver(() => editor.draw(false)).observe(editor.screen.grid.scroller);
+  new ResizeObserver(() => editor.draw(true)).observe(editor.screen.grid.scroller);
   addEventListener("online", () => outbox.retry());
   addEventListener("beforeunload", (event) => {
     if (outbox.entries.length && !outbox.durable) event.preventDefault();

@@ -83,6 +83,13 @@ def test_a_script_imports_and_exports(client, manager):
     assert "nothing to export" in export(client, split="test")
 
 
+def test_the_export_page_says_when_there_is_no_gold(client, corpus, manager):
+    client.force_login(manager)
+    assert "no gold to export" in client.get("/c/chats/export/").text
+    import_text(corpus, "viu\tviel\n", "gold.tsv")
+    assert "no gold to export" not in client.get("/c/chats/export/").text
+
+
 def test_only_finished_messages_are_exported(client, corpus, manager):
     client.force_login(manager)
     messages = import_text(corpus, "eis gsi\nzwöi gsi\ndrü gsi\nvier gsi\n")

@@ -9,6 +9,7 @@ from lxml import etree
 from annotation.models import Comparison
 from annotation.services import jobs
 from annotation.services.comparing import compare_systems
+from annotation.views.charts import Chart
 from tests.cast import run_jobs
 from tests.training import CHAT, finished, import_gold, train
 
@@ -43,6 +44,21 @@ def test_every_page_is_for_managers_only(version, client, curator):
 def test_a_score_on_a_few_tokens_says_so(version, client):
     assert "only 4 tokens" in client.get(address("models")).text
     assert "only 4 tokens" in client.get(address("model", 1)).text
+    finished(compare_systems(version.corpus, ["copy", "lookup"]))
+    assert "too few tokens" in client.get(address("comparison", Comparison.objects.get().pk)).text
+
+
+def test_a_bar_of_zero_is_labelled(manager, client):
+    client.force_login(manager)
+    chart = Chart("Title", "x", "y", ["a", "b"], {"one": [0, 0], "two": [0, 5]}, kind="bar")
+    texts = etree.fromstring(client.get(chart.urls["light"]).content).iterfind(".//{*}text")
+    assert [text.text for text in texts].count("0") == 3 + 1  # The axis has one too.
+
+
+def test_a_buttons_address_has_a_page(manager, client):
+    client.force_login(manager)
+    response = client.get(address("retrain"))
+    assert (response.status_code, "Nothing was done" in response.text) == (405, True)
 
 
 def test_pages_without_a_model_say_what_to_do(corpus, manager, client):
