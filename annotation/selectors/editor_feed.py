@@ -80,6 +80,7 @@ def passage_feed(corpus: Corpus, person: User, passage: Passage) -> PassageFeed:
     earlier = document.passages.filter(position__lt=passage.position)
     with_text = document.passages.filter(message_count__gt=0).order_by("position")
     worded_passages = with_text.values_list("pk", flat=True)
+    shared = passage.assignments.exclude(person=person).exists()
     return {
         "id": passage.pk,
         "document": document.name,
@@ -88,7 +89,7 @@ def passage_feed(corpus: Corpus, person: User, passage: Passage) -> PassageFeed:
         "blind": passage.blind,
         "model": model,
         "pending": bool(model) and any(machine.get(m.pk, (None,))[0] != model for m in worded),
-        "leased_to": rivals(passage, person) or [],
+        "leased_to": (shared and rivals(passage, person)) or [],
         "previous": worded_passages.filter(position__lt=passage.position).last(),
         "following": worded_passages.filter(position__gt=passage.position).first(),
         "before": _neighbours(passage, -1),

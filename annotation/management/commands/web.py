@@ -12,6 +12,7 @@ from django.db import connection
 from django.urls import reverse
 
 from annotation.management.base import PlainCommand
+from annotation.management.dispatching import dispatcher
 from annotation.services.jobs import celery_application
 
 
@@ -33,6 +34,7 @@ class Command(PlainCommand):
         celery_application()
         # A full collection would walk all that is loaded, and hold a request up for 70 ms.
         gc.freeze()
+        gc.set_threshold(20_000)  # Most of a request's objects are gone before then.
         proxy: dict[str, Any] = {
             "trusted_proxy": "*",
             "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
@@ -41,7 +43,7 @@ class Command(PlainCommand):
             application,
             host=host,
             port=port,
-            threads=8,
+            _dispatcher=dispatcher(threads=8),
             ident="normapp",
             max_request_body_size=4 * 2**30,
             **(proxy if settings.PUBLIC_URL else {}),
