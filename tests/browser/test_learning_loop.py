@@ -67,6 +67,7 @@ def test_a_manager_retrains_reads_the_report_and_normalizes(open_as, corpus, man
     assert accessible()
 
     page.get_by_role("link", name="Browse all errors").click()
+    page.wait_for_load_state()
     page.get_by_label("Type of the error on di").select_option("LEX-D")
     expect(page.get_by_text("saved", exact=True)).to_be_visible()
     page.reload()
