@@ -5,12 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from engine.hybrid.context import Context, company_keys
-from engine.hybrid.facts import facts_of
 from engine.hybrid.hashing import combine
 from engine.hybrid.lexicon import Lexicon
 from engine.hybrid.readings import Readings
-from engine.hybrid.rows import Rows, behind_best, group_sum
-from engine.hybrid.shortlists import Shortlist
+from engine.hybrid.rows import Rows, behind_best, group_sum, softmax
 from engine.hybrid.spelling import diacritics
 from engine.lm.model import LanguageModel
 
@@ -18,26 +16,30 @@ Columns = Iterator[np.ndarray]
 
 
 def describe_in_context(
-    messages: Sequence[Sequence[Shortlist]], context: Context, lexicon: Lexicon
+    r: Readings, judged: np.ndarray, context: Context, lexicon: Lexicon
 ) -> Rows:
-    """A group of rows for each unit; at least one message must have units."""
-    r = Readings(messages, context.frequent, lexicon)
+    """A group of rows for each unit. `judged` is what the cloze networks say of the candidates."""
     dense = [
         np.concatenate([s.features for s in r.lists])[r.target],
-        *_fluency(r, r.as_words, [context.words, *context.texts]),
-        *_fluency(r, r.as_classes, [context.classes]),
-        *_fluency(r, r.as_shapes, [context.shapes]),
+        *_judgements(r, *judged),
+        *_fluency(r, [context.words, *context.texts]),
         *_company(r, context),
         *_surroundings(r, lexicon),
         *_habits(r),
     ]
-    prior = np.concatenate([s.scores for s in r.lists])[r.target]
-    return Rows.of(r.sizes, prior, dense, *facts_of(r))
+    return Rows.of(r.sizes, r.prior, dense)
 
 
-def _fluency(r: Readings, spelled: list[str], models: Sequence[LanguageModel]) -> Columns:
+def _judgements(r: Readings, fit: np.ndarray, correction: np.ndarray) -> Columns:
+    for score in (fit, correction):
+        yield from (score, behind_best(score, r.sizes))
+    probability = softmax(r.prior + correction, r.sizes)
+    yield from (probability, np.log(probability).clip(-12))
+
+
+def _fluency(r: Readings, models: Sequence[LanguageModel]) -> Columns:
     """Each model's score of the candidate among two units on either side, and of each side."""
-    texts = np.array(spelled, object)
+    texts = np.array(r.as_words, object)
     best = texts[r.best].tolist()
     left = [
         f"{best[i - 2]} {best[i - 1]} " if n > 1 else f"<s> {best[i - 1]} " if n else "<s> "
@@ -51,7 +53,7 @@ def _fluency(r: Readings, spelled: list[str], models: Sequence[LanguageModel]) -
     opened = np.array(left, object)[r.unit[contested]] + texts[r.target[contested]]
     closed = opened + np.array(right, object)[r.unit[contested]]
     for model in models:
-        alone = model.score_lines(spelled, whole=False)[r.target]
+        alone = model.score_lines(r.as_words, whole=False)[r.target]
         after_left, between = np.zeros((2, len(r.unit)), np.float32)
         after_left[contested] = model.score_lines(opened.tolist(), whole=False)
         between[contested] = model.score_lines(closed.tolist(), whole=False)

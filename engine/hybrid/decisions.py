@@ -21,14 +21,20 @@ Candidates = tuple[Candidate, ...]
 def lesson(
     examples: Sequence[Example], messages: Sequence[Sequence[Shortlist]], rows: Rows
 ) -> Lesson:
-    lists = [shortlist for message in messages for shortlist in message]
-    gold = [unit.target for example in examples for unit in example.units]
-    right = [
-        target == wanted and not shortlist.copied
-        for shortlist, wanted in zip(lists, gold, strict=True)
-        for target in shortlist.targets
-    ]
-    return Lesson(rows, np.array(right), np.array([not shortlist.copied for shortlist in lists]))
+    asked = np.array([not shortlist.copied for message in messages for shortlist in message])
+    return Lesson(rows, are_right(examples, messages) & np.repeat(asked, rows.sizes), asked)
+
+
+def are_right(examples: Sequence[Example], messages: Sequence[Sequence[Shortlist]]) -> np.ndarray:
+    """For each candidate, whether it is the gold's."""
+    return np.array(
+        [
+            target == unit.target
+            for example, message in zip(examples, messages, strict=True)
+            for unit, shortlist in zip(example.units, message, strict=True)
+            for target in shortlist.targets
+        ]
+    )
 
 
 def decide(

@@ -54,6 +54,7 @@ def describe(proposals: Sequence[Proposal], proposer: Proposer) -> Rows:
             *_memory(c),
             *_search(c),
             *_edits(c, vocabulary),
+            *_analogy(c),
             *_case(c),
             *word_features(c, vocabulary, lexicon),
             *spelling_features(c, vocabulary, lexicon),
@@ -77,6 +78,9 @@ def _memory(c: Listing) -> Columns:
         yield f"{name}_log_share", np.log((count + 0.1) / (total + 0.1))
         yield f"{name}_has", count > 0
         yield f"{name}_seen", total > 0
+    # The share of targets seen once estimates how often a new one is yet to come.
+    once = c.spread(list(p.any_case.values()).count(1) for p in c.proposals)
+    yield "novelty", np.log((once + 0.3) / (c.spread(p.any_case.total() for p in c.proposals) + 1))
 
 
 def _search(c: Listing) -> Columns:
@@ -127,6 +131,18 @@ def _edits(c: Listing, vocabulary: Vocabulary) -> Columns:
         yield f"no_shared_{name}", shared == 0
         yield f"source_is_{name}", shared == source_length
     yield from vocabulary.letter_edits.costs(c.keys, c.forms)
+
+
+def _analogy(c: Listing) -> Columns:
+    """How much of the source other words share, and how far the candidate departs from theirs."""
+    for end, scorer in (("head", Prefix.similarity), ("tail", Postfix.similarity)):
+        chunks = [getattr(p.analogy, end) for p in c.proposals]
+        known, expected = c.spread(map(len, chunks)), c.repeated(list(map("".join, chunks)))
+        departure = lengths_of(expected) - process.cpdist(expected, c.forms, scorer=scorer)
+        yield f"{end}_known", known.clip(max=12)
+        yield f"{end}_unknown", (lengths_of(c.keys) - known).clip(0, 8)
+        yield f"{end}_departure", departure.clip(max=8)
+        yield f"{end}_followed", (departure == 0) * known.clip(max=12)
 
 
 def _case(c: Listing) -> Columns:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from engine.hybrid.analogies import Analogy
 from engine.hybrid.lexicon import Lexicon
 from engine.hybrid.spelling import unstretched
 from engine.hybrid.vocabulary import Vocabulary
@@ -15,6 +16,7 @@ GUESSERS = (
     "split",
     "compounded",
     "tidied",
+    "analogous",
 )
 NEAR_LEXICON = 4
 NEAR_GOLD = 3
@@ -22,7 +24,11 @@ CUTS = 2
 
 
 def guess(
-    words: Sequence[str], rewritings: Sequence[str], vocabulary: Vocabulary, lexicon: Lexicon
+    words: Sequence[str],
+    rewritings: Sequence[str],
+    analogies: Sequence[Analogy],
+    vocabulary: Vocabulary,
+    lexicon: Lexicon,
 ) -> list[dict[str, int]]:
     """For each word and its best rewriting, forms with a bit for each guesser that made them."""
     near = zip(
@@ -33,7 +39,7 @@ def guess(
         strict=True,
     )
     guesses = []
-    for word, (*similar_words, keys) in zip(words, near, strict=True):
+    for word, analogy, (*similar_words, keys) in zip(words, analogies, near, strict=True):
         halves = _halves(word, vocabulary, lexicon)
         groups = (
             *similar_words,
@@ -42,6 +48,7 @@ def guess(
             [f"{left} {right}" for left, right in halves],
             [left + right for left, right in halves if len(left) > 2 < len(right)],
             {unstretched(word, 1), unstretched(word, 2), word.replace(" ", "")} - {word},
+            analogy.forms(word),
         )
         forms: dict[str, int] = {}
         for bit, group in enumerate(groups):

@@ -15,6 +15,7 @@ import safetensors.numpy
 from engine.folder import to_json
 from engine.hybrid import word_lists
 from engine.hybrid.hashing import Table, hash_prefixes, hash_strings, lengths_of
+from engine.hybrid.inflections import inflections, last_letters
 from engine.hybrid.neighbours import Neighbours
 from engine.lm.model import LanguageModel
 
@@ -26,7 +27,8 @@ COMMON_WORDS = 150_000
 FREQUENT_WORDS = 20_000
 SPELLING_SAMPLE = 100_000
 SPELLING_ORDER = 6
-_TABLES = ("frequency", "english", "lower", "capital", "sharp_s", "supplied", "prefixes")
+_OF_FORMS = ("lower", "capital", "lower_inflection", "capital_inflection")
+_TABLES = ("frequency", "english", *_OF_FORMS, "sharp_s", "supplied", "prefixes")
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,9 @@ class Lexicon:
     """The dictionary's lower-case forms: twice the lemma's Zipf value, plus 1 for a lemma."""
     capital: Table
     """The same for its forms with a capital."""
+    lower_inflection: Table
+    capital_inflection: Table
+    """How the forms of lemmas without and with a capital inflect; see `inflections`."""
     sharp_s: Table
     supplied: Table
     """Counts in the user's texts and word lists."""
@@ -61,7 +66,7 @@ class Lexicon:
             supplied=Table.of(folded_hashes(words), counts, np.add),
             prefixes=Table.union([lexicon.prefixes, searched]),
             common=_common(lexicon.common + words),
-            spelling=lexicon.spelling if lexicon.common else _spelling_model(words),
+            spelling=_spelling_model(list(dict.fromkeys(lexicon.common + words))),
         )
 
     @functools.cached_property
@@ -126,13 +131,12 @@ def _built_in(language: str) -> Lexicon:
     frequency = Table.of(hash_strings(words), np.array(zipf))
     words, zipf = words[:SEARCHED_WORDS], zipf[:SEARCHED_WORDS]
     english, english_zipf = word_lists.frequencies("en" if language else "", "small")
-    lower, capital, with_sharp_s, rare = _dictionary(language, frequency, len(words))
+    of_forms, with_sharp_s, rare = _dictionary(language, frequency, len(words))
     searched = words + rare
     return Lexicon(
         frequency=frequency,
         english=Table.of(hash_strings(english), np.array(english_zipf)),
-        lower=lower,
-        capital=capital,
+        **dict(zip(_OF_FORMS, of_forms, strict=True)),
         sharp_s=Table.counting(hash_strings(list(with_sharp_s))),
         supplied=Table.union([]),
         prefixes=prefix_table(searched, np.array(zipf + [RARE] * len(rare))),
@@ -143,23 +147,39 @@ def _built_in(language: str) -> Lexicon:
 
 def _dictionary(
     language: str, frequency: Table, searched: int
-) -> tuple[Table, Table, dict[str, str], list[str]]:
-    """The two tables of forms, the spellings with ß, and short forms to fill up the search."""
-    lower, capital = [], []
+) -> tuple[list[Table], dict[str, str], list[str]]:
+    """The tables of forms, the spellings with ß, and short forms to fill up the search."""
+    blocks = [_described([], [])]
     with_sharp_s: dict[str, str] = {}
     rare: list[str] = []
     entries = iter(word_lists.lemmas(language).items())
     while block := dict(islice(entries, 100_000)):
-        forms, lemmas = list(block), list(block.values())
-        hashes, lemma_hashes = folded_hashes(forms), folded_hashes(lemmas)
-        values = 2 * np.maximum(frequency[lemma_hashes], RARE) + (hashes == lemma_hashes)
-        is_lower = np.array([form.islower() for form in forms])
-        lower.append(Table.of(hashes[is_lower], values[is_lower]))
-        capital.append(Table.of(hashes[~is_lower], values[~is_lower]))
+        forms = list(block)
+        blocks.append(_described(forms, list(block.values())))
         with_sharp_s |= {form.casefold(): form for form in forms if "ß" in form}
         if searched < SEARCHED_WORDS:
             rare = sorted(rare + forms, key=len)[: SEARCHED_WORDS - searched]
-    return Table.union(lower), Table.union(capital), with_sharp_s, rare
+    hashes, lower, letters, lemmas, lower_lemma, lemma_letters = map(
+        np.concatenate, zip(*blocks, strict=True)
+    )
+    values = 2 * np.maximum(frequency[lemmas], RARE) + (hashes == lemmas)
+    # A noun and a verb may have the same lemma but for its capital.
+    inflected = inflections(lemmas + lower_lemma, letters, lemma_letters)
+    parts = ((lower, values), (~lower, values), (lower_lemma, inflected), (~lower_lemma, inflected))
+    return [Table.of(hashes[which], v[which]) for which, v in parts], with_sharp_s, rare
+
+
+def _described(forms: list[str], lemmas: list[str]) -> list[np.ndarray]:
+    """Of the forms and then of the lemmas: the hash, whether in lower case, the last letter."""
+    return [
+        column
+        for words in (forms, lemmas)
+        for column in (
+            folded_hashes(words),
+            np.fromiter(map(str.islower, words), bool, len(words)),
+            last_letters(words),
+        )
+    ]
 
 
 def _common(words: Sequence[str]) -> list[str]:

@@ -8,12 +8,15 @@ from typing import Any, Self
 from engine.core.suggestions import Candidate, Suggestion
 from engine.folds import FOLDS
 from engine.hybrid import context, decisions, joint, search, shortlists
+from engine.hybrid.cloze import judge
+from engine.hybrid.clues import Clues
 from engine.hybrid.context_features import describe_in_context
 from engine.hybrid.features import describe
-from engine.hybrid.fitting import ENSEMBLE, fit_parts
+from engine.hybrid.fitting import CLOZES, ENSEMBLE, fit_parts
 from engine.hybrid.merges import Span
 from engine.hybrid.parts import Parts
 from engine.hybrid.ranker import Ranker
+from engine.hybrid.readings import Readings
 from engine.hybrid.shortlists import Shortlist
 from engine.model import Messages, Model
 from engine.neural.training import one_thread
@@ -50,6 +53,7 @@ class Hybrid(Model):
         return {
             "folds": FOLDS,
             "ensemble": ENSEMBLE,
+            "clozes": CLOZES,
             "beam": search.BEAM,
             "joint_order": joint.ORDER,
             "word_order": context.WORD_ORDER,
@@ -86,7 +90,9 @@ class Hybrid(Model):
     def _second_pass(self, listed: Sequence[Sequence[Shortlist]]) -> list[list[Suggestion]]:
         if not any(listed):
             return [[] for _ in listed]
-        rows = describe_in_context(listed, self.parts.context, self.parts.proposer.shared.lexicon)
+        readings, lexicon = Readings(listed), self.parts.proposer.shared.lexicon
+        judged = judge(self.parts.clozes, Clues.of(readings, lexicon))
+        rows = describe_in_context(readings, judged, self.parts.context, lexicon)
         decided = decisions.decide(listed, rows, self.parts.second_pass.scores(rows))
         return [[Suggestion(i, i + 1, c) for i, c in enumerate(message)] for message in decided]
 

@@ -1,13 +1,16 @@
 """The hybrid's trained parts, and their files in a model folder."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, TypeVar
+
+from torch import nn
 
 from engine.folder import to_json
 from engine.folds import FOLDS
 from engine.hybrid import decisions, merges, shortlists
+from engine.hybrid.cloze import Cloze
 from engine.hybrid.context import Context
 from engine.hybrid.edits import Alphabet
 from engine.hybrid.lexicon import Lexicon
@@ -23,11 +26,14 @@ from engine.neural.weights import load_weights, weights_to_bytes
 
 MAX_ALPHABET = 50_000
 
+Network = TypeVar("Network", bound=nn.Module)
+
 
 @dataclass(frozen=True, slots=True)
 class Parts:
     proposer: Proposer
     first_pass: Ranker
+    clozes: Sequence[Cloze]
     context: Context
     second_pass: Ranker
     merges: Merges
@@ -48,6 +54,7 @@ class Parts:
             "second-pass": self.second_pass,
             "merger": self.merger,
             **{f"member-{k}": m for k, m in enumerate(self.proposer.search.ensemble.members)},
+            **{f"cloze-{k}": cloze for k, cloze in enumerate(self.clozes)},
         }
         return {
             "memory.json": vocabulary.memory.to_bytes(),
@@ -67,21 +74,25 @@ class Parts:
         shared = Shared(
             Lexicon.restore(files), alphabet, stored["writes_sharp_s"], stored["changes_case"]
         )
-        with seeded(0):
-            members = [
-                Transducer(*alphabet.sizes)
-                for k in range(FOLDS)
-                if f"member-{k}.safetensors" in files
-            ]
-        for k, member in enumerate(members):
-            load_weights(member, files[f"member-{k}.safetensors"])
+        members = _networks(files, "member", lambda: Transducer(*alphabet.sizes))
         vocabulary = Vocabulary(Memory.from_bytes(files["memory.json"]), stored["spellings"])
         merger = files.get("merger.safetensors")
         return cls(
             Proposer(shared, vocabulary, Ensemble(members)),
             Ranker.restore(files["first-pass.safetensors"], shortlists.RECIPE),
+            _networks(files, "cloze", Cloze),
             Context.restore(files),
             Ranker.restore(files["second-pass.safetensors"], decisions.RECIPE),
             Merges.from_bytes(files["merges.json"]),
             Ranker.restore(merger, merges.RECIPE) if merger else None,
         )
+
+
+def _networks(files: Mapping[str, bytes], name: str, build: Callable[[], Network]) -> list[Network]:
+    """The members of an ensemble, of which there is at least one."""
+    count = max(1, sum(f"{name}-{k}.safetensors" in files for k in range(FOLDS)))
+    with seeded(0):
+        networks = [build() for _ in range(count)]
+    for k, network in enumerate(networks):
+        load_weights(network, files[f"{name}-{k}.safetensors"])
+    return networks

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from engine.core.tokenizer import is_protected
 from engine.core.units import lookup_key
+from engine.hybrid.analogies import Analogy
 from engine.hybrid.edits import Alphabet
 from engine.hybrid.guesses import guess
 from engine.hybrid.lexicon import Lexicon
@@ -56,6 +57,7 @@ class Proposal:
     similar: Counter[str]
     """Forms of the sources with the same skeleton."""
     best_rewriting: str
+    analogy: Analogy = field(default_factory=Analogy)
     rewritings: dict[str, Rewriting] = field(default_factory=dict)
     guesses: dict[str, int] = field(default_factory=dict)
     targets: list[str] = field(default_factory=list)
@@ -108,7 +110,10 @@ class Proposer:
         words = [plain(proposal.source) for proposal in proposals]
         found = self.search(words)
         best = [max(found[word], key=lambda r: r.neural + r.joint).form for word in words]
-        guesses = guess(words, best, self.vocabulary, self.shared.lexicon)
+        for proposal, word in zip(proposals, words, strict=True):
+            proposal.analogy = self.vocabulary.analogies.of(word)
+        analogies = [proposal.analogy for proposal in proposals]
+        guesses = guess(words, best, analogies, self.vocabulary, self.shared.lexicon)
         for proposal, word, form, guessed in zip(proposals, words, best, guesses, strict=True):
             proposal.best_rewriting = form
             for rewriting in found[word]:
@@ -124,6 +129,8 @@ class Proposer:
         changes = most_common(exact, REMEMBERED) if 2 * exact[source] < exact.total() else []
         if self.vocabulary.lowers_protected and is_protected(source):
             changes.append(source.lower())
+            # The rule stands in for a memory, so that it leads before the rankers have learned it.
+            proposal.exact = exact or Counter([source.lower()])
         proposal.targets = list(dict.fromkeys([*changes, source]))
         proposal.copied = len(proposal.targets) == 1
 

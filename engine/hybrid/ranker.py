@@ -16,12 +16,12 @@ from engine.neural.training import Dropout, Schedule, seeded, train_network
 from engine.neural.weights import load_weights
 from engine.training import Tick
 
-EMBEDDING = 16
-# Adam moves every weight equally fast, and the weights of rare facts would overfit at that pace.
-FACT_SCALE = 0.1
-EMBEDDING_SCALE = 0.05
 ENOUGH_GROUPS = 420_000
 """Large gold gets fewer epochs: as many as show the ranker so many groups, but at least 3."""
+HALF_TRUST = 300
+"""After so few groups, only half of the network's correction to the prior counts."""
+CALIBRATION_DOUBT = (10.0, 1.0)
+"""What it costs, in nats, to move the scores' factor and their shift by 1."""
 _BLOCK = 1024
 
 
@@ -50,29 +50,29 @@ class Ranker(nn.Module):
     that fold honestly; new text gets the mean of all.
     """
 
-    def __init__(self, features: int, buckets: int, recipe: Recipe) -> None:
+    def __init__(self, features: int, recipe: Recipe) -> None:
         super().__init__()
         first, second = recipe.layers
         self.recipe = recipe
         self.mean = nn.Buffer(torch.zeros(features))
         self.scale = nn.Buffer(torch.ones(features))
+        self.trust = nn.Buffer(torch.ones(()))
+        self.calibration = nn.Buffer(torch.tensor([1.0, 0.0]))
         self.first = nn.Parameter(torch.randn(FOLDS, features, first) / features**0.5)
         self.first_bias = nn.Parameter(torch.zeros(FOLDS, 1, first))
         self.second = nn.Parameter(torch.randn(FOLDS, first, second) / first**0.5)
         self.second_bias = nn.Parameter(torch.zeros(FOLDS, 1, second))
         self.output = nn.Parameter(torch.zeros(FOLDS, second, 1))
         self.linear = nn.Parameter(torch.zeros(features, FOLDS))
-        self.facts = nn.Parameter(torch.zeros(buckets, FOLDS))
-        self.embeddings = nn.Parameter(torch.randn(buckets // 32 + 1, FOLDS * EMBEDDING) * 0.03)
         self.dropout = Dropout(recipe.dropout)
 
     @classmethod
     def restore(cls, content: bytes, recipe: Recipe) -> Self:
         state = safetensors.torch.load(content)
-        # Sizes come from the largest tensors, so a small forged file cannot ask for much memory.
+        # The size comes from the largest tensor, so a small forged file cannot ask for much memory.
         features = state["first"].numel() // (FOLDS * recipe.layers[0])
         with seeded(0):
-            ranker = cls(features, state["facts"].numel() // FOLDS, recipe)
+            ranker = cls(features, recipe)
         load_weights(ranker, content)
         return ranker
 
@@ -84,13 +84,7 @@ class Ranker(nn.Module):
         ).relu_()
         hidden = torch.baddbmm(self.second_bias, hidden, self.second).relu_()
         scores = torch.from_numpy(rows.prior[which]) + (hidden @ self.output)[..., 0]
-        scores = scores + (features @ self.linear).T
-        if not rows.sparse.shape[1]:
-            return scores
-        around = self.dropout(_summed(self.embeddings, rows.around[which]).relu())
-        fit = (around * _summed(self.embeddings, rows.own[which])).view(-1, FOLDS, EMBEDDING)
-        facts = _summed(self.facts, rows.sparse[which])
-        return scores + (FACT_SCALE * facts + EMBEDDING_SCALE * fit.sum(-1)).T
+        return scores + (features @ self.linear).T
 
     @torch.no_grad()
     def scores(self, rows: Rows, fold: int | None = None) -> np.ndarray:
@@ -99,16 +93,9 @@ class Ranker(nn.Module):
         for start in range(0, len(scores), _BLOCK):
             members = self(rows, slice(start, start + _BLOCK))
             scores[start : start + _BLOCK] = members.mean(0) if fold is None else members[fold]
-        return scores
-
-
-def _summed(table: Tensor, hashes: np.ndarray) -> Tensor:
-    """For each row of hashes, the sum of their rows in the table."""
-    slots = torch.from_numpy(hashes % len(table)).long()
-    if not torch.is_grad_enabled():
-        return nn.functional.embedding_bag(slots, table, mode="sum")
-    # The bag's gradient sorts its indices, which is slower than this.
-    return table.index_select(0, slots.flatten()).view(*slots.shape, -1).sum(1)
+        scores = rows.prior + self.trust.item() * (scores - rows.prior)
+        factor, shift = self.calibration.tolist()
+        return scores * factor + shift
 
 
 def train_ranker(lessons: Sequence[Lesson], recipe: Recipe, seed: int, tick: Tick) -> Ranker:
@@ -122,9 +109,10 @@ def train_ranker(lessons: Sequence[Lesson], recipe: Recipe, seed: int, tick: Tic
     useful = np.flatnonzero(asked)
 
     with seeded(seed):
-        ranker = Ranker(rows.dense.shape[1], min(rows.sparse.size // 2, 1 << 18) + 1, recipe)
+        ranker = Ranker(rows.dense.shape[1], recipe)
     if not len(useful):
         return ranker.eval()
+    ranker.trust.fill_(len(useful) / (len(useful) + HALF_TRUST))
     sample = torch.from_numpy(rows.dense[:: len(rows.dense) // 50_000 + 1]).float()
     ranker.mean.copy_(sample.mean(0))
     # The constant keeps a feature that hardly varied in training from exploding later.
@@ -152,3 +140,30 @@ def train_ranker(lessons: Sequence[Lesson], recipe: Recipe, seed: int, tick: Tic
         ranker, lambda: np.array_split(random.permutation(useful), count), loss, schedule, tick
     )
     return ranker
+
+
+def calibrate(ranker: Ranker, lessons: Sequence[Lesson]) -> None:
+    """Scale and shift the scores to suit the folds that each member has not seen.
+
+    It changes no order, and matters while gold is scarce: then the members are too sure.
+    """
+    held_out = [ranker.scores(lesson.rows, k) for k, lesson in enumerate(lessons)]
+    scores = torch.from_numpy(np.concatenate(held_out)).double()
+    right = torch.from_numpy(np.concatenate([lesson.right for lesson in lessons]))
+    asked = torch.from_numpy(np.concatenate([lesson.asked for lesson in lessons]))
+    sizes = np.concatenate([lesson.rows.sizes for lesson in lessons])
+    group = torch.from_numpy(np.repeat(np.arange(len(sizes)), sizes))
+    change = torch.zeros(2, dtype=torch.float64, requires_grad=True)
+    optimizer = torch.optim.LBFGS([change], max_iter=12, line_search_fn="strong_wolfe")
+
+    def cost() -> Tensor:
+        optimizer.zero_grad()
+        changed = (scores * (1 + change[0]) + change[1]).clamp(max=60)
+        totals = scores.new_ones(len(sizes)).index_add(0, group, changed.exp())
+        doubt = (change.square() * change.new_tensor(CALIBRATION_DOUBT)).sum()
+        value = ((totals.log() * asked).sum() - (changed * right).sum() + doubt) / len(sizes)
+        value.backward()
+        return value
+
+    optimizer.step(cost)
+    ranker.calibration.add_(change.detach().float().clamp(min=torch.tensor([-0.5, -5])))

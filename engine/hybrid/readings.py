@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.hybrid.context import Layout, ending_hashes, word_classes, word_shapes, words_of
+from engine.hybrid.context import Layout, ending_hashes, words_of
 from engine.hybrid.hashing import lengths_of, ranks_within
-from engine.hybrid.lexicon import Lexicon, folded_hashes
+from engine.hybrid.lexicon import folded_hashes
 from engine.hybrid.shortlists import Shortlist
 from engine.lm.arpa import escape
 
@@ -14,9 +14,7 @@ from engine.lm.arpa import escape
 class Readings:
     """Every candidate of every unit, as indices into the distinct sources and their targets."""
 
-    def __init__(
-        self, messages: Sequence[Sequence[Shortlist]], frequent: frozenset[str], lexicon: Lexicon
-    ) -> None:
+    def __init__(self, messages: Sequence[Sequence[Shortlist]]) -> None:
         distinct = {s.source: s for message in messages for s in message}
         numbers = {source: number for number, source in enumerate(distinct)}
         self.lists = list(distinct.values())
@@ -29,18 +27,13 @@ class Readings:
         self.source = np.array([numbers[s.source] for message in messages for s in message])
         self.sizes = list_sizes[self.source]
         self.best = (list_sizes.cumsum() - list_sizes)[self.source]
-        # Per candidate: its unit and its target.
+        # Per candidate: its unit, its target and its first-pass score.
         self.unit = np.repeat(np.arange(len(self.source)), self.sizes)
         self.target = self.best[self.unit] + ranks_within(self.sizes)
+        self.prior = np.concatenate([s.scores for s in self.lists])[self.target]
 
-        # Per target: three views of it as text for KenLM.
-        split = [words_of(target) for target in self.targets]
-        words = list({word for parts in split for word in parts})
-        self.as_words = [" ".join(map(escape, parts)) for parts in split]
-        self.as_classes, self.as_shapes = (
-            [" ".join([escape(view[word]) for word in parts]) for parts in split]
-            for view in (word_classes(words, frequent, lexicon), word_shapes(words, lexicon))
-        )
+        # Per target: its text for KenLM, and its hashes.
+        self.as_words = [" ".join(map(escape, words_of(target))) for target in self.targets]
         self.word_hashes = folded_hashes(self.targets)
         self.ending_hashes = ending_hashes(self.targets)
         self.source_hashes = folded_hashes(self.sources)

@@ -7,8 +7,6 @@ from typing import Self
 import numpy as np
 import torch
 
-Hashes = Sequence[np.ndarray]
-
 
 @dataclass(frozen=True, slots=True)
 class Rows:
@@ -18,40 +16,26 @@ class Rows:
     prior: np.ndarray
     """The score to which the network adds; it decides while there is little to learn from."""
     dense: np.ndarray
-    sparse: np.ndarray
-    """Hashed facts, each of which gets a weight of its own."""
-    around: np.ndarray
-    own: np.ndarray
-    """Hashed facts of the context and of the candidate, whose embeddings are multiplied."""
 
     @classmethod
-    def of(
-        cls,
-        sizes: np.ndarray,
-        prior: np.ndarray,
-        dense: Sequence[np.ndarray],
-        sparse: Hashes = (),
-        around: Hashes = (),
-        own: Hashes = (),
-    ) -> Self:
-        """Build from columns of features, or blocks of such columns, and columns of hashes."""
-
-        def numbers(hashes: Hashes) -> np.ndarray:
-            stacked = np.array(hashes, np.uint64).reshape(len(hashes), len(prior))
-            return (stacked >> np.uint64(33)).T.astype(np.int32, order="C")
-
+    def of(cls, sizes: np.ndarray, prior: np.ndarray, dense: Sequence[np.ndarray]) -> Self:
+        """Build from columns of features, or blocks of such columns."""
         features = np.vstack([feature.T for feature in dense], dtype=np.float32, casting="unsafe")
         halved = torch.from_numpy(features).clamp_(-99, 99).half().T.contiguous().numpy()
-        return cls(sizes, prior.astype(np.float32), halved, *map(numbers, (sparse, around, own)))
+        return cls(sizes, prior.astype(np.float32), halved)
 
     @classmethod
     def joined(cls, parts: Sequence["Rows"]) -> Self:
         return cls(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(cls)))
 
     def probabilities(self, scores: np.ndarray) -> np.ndarray:
-        """A softmax within each group, beside a "none of these" that scores 0."""
-        weights = np.exp(scores.astype(np.float64).clip(-60, 60))
-        return weights / (1 + group_sum(weights, self.sizes))
+        return softmax(scores, self.sizes)
+
+
+def softmax(scores: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Within each group, beside a "none of these" that scores 0."""
+    weights = np.exp(scores.astype(np.float64).clip(-60, 60))
+    return weights / (1 + group_sum(weights, sizes))
 
 
 def group_sum(values: np.ndarray, sizes: np.ndarray) -> np.ndarray:

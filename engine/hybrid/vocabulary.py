@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.core.tokenizer import is_protected
 from engine.core.units import lookup_key
+from engine.hybrid.analogies import Analogies
 from engine.hybrid.edits import Spelling
 from engine.hybrid.letter_edits import LetterEdits
 from engine.hybrid.lexicon import prefix_table, zipf_values
@@ -47,6 +48,7 @@ class Vocabulary:
             self.casings.add(lookup_key(word), word, count)
         self.words = Counter({word: casings.total() for word, casings in self.casings.items()})
 
+        self.analogies = Analogies(spellings)
         self.near_keys = Neighbours([key for key, _ in self.key_counts.most_common()])
         self.near_words = Neighbours([word for word, _ in self.words.most_common()])
         self.prefixes = prefix_table(

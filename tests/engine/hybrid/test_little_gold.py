@@ -1,7 +1,12 @@
+import numpy as np
 import pytest
 
 import engine
 from engine import Example
+from engine.hybrid.cloze import judge
+from engine.hybrid.clues import Clues
+from engine.hybrid.readings import Readings
+from engine.hybrid.shortlists import Shortlist
 
 GOLD = [
     Example.from_pairs(("hoi", "hallo"), ("zäme", "zusammen"), ("!", "!")),
@@ -54,3 +59,19 @@ def test_tags_are_lowered_only_if_the_gold_does_so_as_a_rule():
     for spelled in (str.lower, str):
         model = engine.fit([Example.from_pairs((name, spelled(name))) for name in names])
         assert model.normalize("@Neu") == spelled("@Neu")
+
+
+def test_the_cloze_networks_learn_from_a_supplied_text_what_the_gold_does_not_show(tmp_path):
+    text = tmp_path / "text.txt"
+    text.write_text("der ganz alte grosse tisch\ndie ganz alte grosse lampe\n" * 300, "utf-8")
+    model = engine.fit(GOLD, texts=[text])
+
+    def fit_of_der_over_die(noun):
+        targets = [("der", "die"), ("ganz",), ("alte",), ("grosse",), (noun,)]
+        message = [Shortlist(t[0], t, np.zeros(len(t), np.float32), None, False) for t in targets]
+        clues = Clues.of(Readings([message]), model.parts.proposer.shared.lexicon)
+        der, die = judge(model.parts.clozes, clues)[0, :2]
+        return der - die
+
+    assert fit_of_der_over_die("tisch") > 1
+    assert fit_of_der_over_die("lampe") < -1
