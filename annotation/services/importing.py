@@ -132,9 +132,19 @@ class FileImport:
         self._name, self._passages, self._messages = name, 0, 0
         self.documents.append(
             self.corpus.documents.create(
-                name=name or self.title, job=self.job, digest=self.digest, format=self.format
+                name=name or self._free_title(),
+                job=self.job,
+                digest=self.digest,
+                format=self.format,
             )
         )
+
+    def _free_title(self) -> str:
+        """Chats that begin on the same day have the same title, and people must tell them apart."""
+        alike = self.corpus.documents.filter(name__startswith=self.title)
+        taken = set(alike.values_list("name", flat=True))
+        numbered = (f"{self.title} ({number})" for number in range(2, len(taken) + 2))
+        return next(title for title in (self.title, *numbered) if title not in taken)
 
     def _message(self, passage: Passage, record: MessageRecord) -> Message:
         count = passages.token_count(record)

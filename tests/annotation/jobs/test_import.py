@@ -69,6 +69,12 @@ def test_the_same_file_is_refused_by_name(corpus):
     )
 
 
+def test_files_with_one_title_become_documents_that_can_be_told_apart(corpus):
+    for word in ("eis", "zwei", "drü"):
+        import_text(corpus, f"{word} und so\n", "chat.txt")
+    assert [d.name for d in corpus.documents.ready()] == ["chat", "chat (2)", "chat (3)"]
+
+
 @pytest.mark.parametrize(("mode", "suggested"), [("raw", 0), ("suggestion", 2)])
 def test_normalizations_need_not_become_gold(corpus, mode, suggested):
     import_text(corpus, GOLD, "automatic.tsv", mode=mode)
