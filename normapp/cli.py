@@ -2,13 +2,13 @@
 
 import argparse
 import difflib
-import gc
 import importlib
 import os
 import signal
 import sys
 
 from annotation.errors import USER_ERRORS, Refusal
+from annotation.garbage import collect_rarely
 from normapp import __version__
 from normapp.django_errors import django_errors_as_refusals
 
@@ -41,10 +41,9 @@ def main() -> None:
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, signal.default_int_handler)
-    # Records come by the million, and looking for cycles after every 700 takes a quarter of the
-    # time. The web server keeps its collections short instead.
+    # The web server keeps its collections short instead.
     if name != "web":
-        gc.set_threshold(20_000)
+        collect_rarely()
     try:
         _dispatch(name, arguments)
         sys.stdout.flush()

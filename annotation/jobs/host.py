@@ -13,6 +13,7 @@ import sys
 import threading
 
 from annotation.children import start_child
+from annotation.garbage import collect_rarely
 
 IDLE_SECONDS = 20
 
@@ -63,6 +64,7 @@ def _serve() -> None:
     import django
     from django.db import close_old_connections
 
+    collect_rarely()
     django.setup()
     from annotation.jobs.runner import run_job
 
