@@ -40,10 +40,10 @@ def test_an_invitation_works_once_and_is_stored_hashed(client, corpus, manager):
 
 
 def test_an_invitation_adds_an_account_but_never_lowers_its_role(client, corpus, manager, outsider):
-    for person, role in (outsider, Role.ANNOTATOR), (manager, Role.MANAGER):
-        client.force_login(person)
+    for invited, role in (outsider, Role.ANNOTATOR), (manager, Role.MANAGER):
+        client.force_login(invited)
         client.post(links.invite(manager, corpus, Role.ANNOTATOR))
-        assert corpus.memberships.get(person=person).role == role
+        assert corpus.memberships.get(person=invited).role == role
 
 
 def test_an_invitation_ends_with_time_or_with_its_issuers_role(corpus, manager, admin):
