@@ -301,11 +301,11 @@ def test_a_slow_save_does_not_bring_the_finished_passage_back(open_as, annotator
 def test_a_model_that_does_not_load_is_not_waited_for(open_as, annotator, corpus, chat):
     import_text(corpus, "hoi\thallo\n", "gold.tsv", split="train")
     train(corpus)
-    # The worker is storing the new model's first suggestions, and must not do so after this.
+    corpus.model_versions.update(folder="models/missing")
+    # A worker that has already found the model may still be storing its first suggestions.
     while Job.objects.filter(kind=Job.Kind.SUGGEST, state__in=Job.ACTIVE).exists():
         time.sleep(0.05)
     Suggestion.objects.all().delete()
-    corpus.model_versions.update(folder="models/missing")
     page = open_editor(open_as, annotator, chat[0])
     expect(page.locator("#model")).to_have_text("waiting for model 1")
     page.clock.install()
