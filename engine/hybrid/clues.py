@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from engine.hybrid.context import ending_hashes
-from engine.hybrid.hashing import combine, ranks_within
+from engine.hybrid.hashing import combine, spans
 from engine.hybrid.inflections import ENDING_BITS
 from engine.hybrid.lexicon import Lexicon, folded_hashes
 from engine.hybrid.readings import Readings
@@ -102,9 +102,5 @@ def batches(clues: Clues, units: int, random: np.random.Generator | None = None)
     groups = np.split(order, np.flatnonzero(np.diff((lengths[order].cumsum() - 1) // units)) + 1)
     for index in random.permutation(len(groups)) if random else range(len(groups)):
         pieces = groups[index]
-        chosen = _spans(first_unit[pieces], lengths[pieces])
-        yield Batch(lengths[pieces], chosen, _spans(first_candidate[chosen], sizes[chosen]))
-
-
-def _spans(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    return np.repeat(starts, sizes) + ranks_within(sizes)
+        chosen = spans(first_unit[pieces], lengths[pieces])
+        yield Batch(lengths[pieces], chosen, spans(first_candidate[chosen], sizes[chosen]))

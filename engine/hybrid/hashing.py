@@ -28,6 +28,11 @@ def ranks_within(sizes: np.ndarray) -> np.ndarray:
     return np.arange(sizes.sum()) - np.repeat(sizes.cumsum() - sizes, sizes)
 
 
+def spans(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """For starts 10 and 20 with sizes 2 and 3: 10 11 20 21 22."""
+    return np.repeat(starts, sizes) + ranks_within(sizes)
+
+
 def hash_prefixes(strings: Sequence[str]) -> np.ndarray:
     """The hash of every non-empty prefix of every string, in order."""
     lengths = lengths_of(strings)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.hybrid.edits import OPTIONS, Alphabet, Edits, Spelling
-from engine.hybrid.hashing import ranks_within
+from engine.hybrid.hashing import spans
 from engine.lm.kneser_ney import BEGIN, END, RESERVED, estimate
 
 ORDER = 6
@@ -58,7 +58,7 @@ class JointModel:
             key = states * self.symbols + first[live]
             low = self.keys.searchsorted(key)
             sizes = self.keys.searchsorted(key + width) - low
-            grams, rows = np.repeat(low, sizes) + ranks_within(sizes), np.repeat(live, sizes)
+            grams, rows = spans(low, sizes), np.repeat(live, sizes)
             cells = rows * width + self.keys[grams] - np.repeat(key, sizes)
             found.append((cells, grams, self.score[grams] + backed_off[rows]))
             backed_off[live] += self.backoff[states]

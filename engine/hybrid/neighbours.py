@@ -6,7 +6,14 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
-from engine.hybrid.hashing import hash_prefixes, hash_strings, lengths_of, powers, ranks_within
+from engine.hybrid.hashing import (
+    hash_prefixes,
+    hash_strings,
+    lengths_of,
+    powers,
+    ranks_within,
+    spans,
+)
 from engine.hybrid.spelling import skeletons
 
 PER_KEY = 6
@@ -41,7 +48,7 @@ class Neighbours:
         keys, owners = _keys(queries)
         low = self.entries.searchsorted(keys)
         sizes = np.minimum(self.entries.searchsorted(keys | _NUMBER, "right") - low, PER_KEY)
-        found = self.entries[np.repeat(low, sizes) + ranks_within(sizes)] & _NUMBER
+        found = self.entries[spans(low, sizes)] & _NUMBER
         pairs = np.sort(np.repeat(owners, sizes) << 20 | found.astype(np.int64))
         query, number = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], 1 << 20)
         words = self.words[number]

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from engine.folds import FOLDS
-from engine.hybrid.hashing import ranks_within
+from engine.hybrid.hashing import spans
 from engine.hybrid.rows import Rows
 from engine.neural.training import Dropout, Schedule, seeded, train_network
 from engine.neural.weights import load_weights
@@ -120,7 +120,7 @@ def train_ranker(lessons: Sequence[Lesson], recipe: Recipe, seed: int, tick: Tic
 
     def loss(groups: np.ndarray) -> Tensor:
         sizes = rows.sizes[groups]
-        which = np.repeat(starts[groups], sizes) + ranks_within(sizes)
+        which = spans(starts[groups], sizes)
         # Repeating rows up to a round number spares oneDNN from compiling a kernel per batch.
         scores = ranker(rows, np.resize(which, -(-len(which) // 128) * 128))[:, : len(which)]
         group = torch.from_numpy(np.repeat(np.arange(len(groups)), sizes))
